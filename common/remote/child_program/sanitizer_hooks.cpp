@@ -6,7 +6,7 @@
 
 #include "remote/child_program/last_words.hpp"
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the sanitizers chose the names.
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier, readability-identifier-naming): ASan's names.
 extern "C" {
 
 void __ubsan_get_current_report_data(const char** kind, const char** message, const char** file,
@@ -36,7 +36,7 @@ void __ubsan_on_report() {
   convlab::stop(convlab::StopReason::undefined_behaviour, message);
 }
 }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTEND(clang-diagnostic-reserved-identifier, readability-identifier-naming)
 
 namespace {
 

@@ -106,7 +106,7 @@ cudaError_t error_for(Outcome outcome) {
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): CUDA chose the names.
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier, readability-identifier-naming): CUDA's names.
 extern "C" {
 
 void** __cudaRegisterFatBinary(const FatBinary* binary) {
@@ -188,6 +188,6 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
   return cudaSuccess;
 }
 }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTEND(clang-diagnostic-reserved-identifier, readability-identifier-naming)
 
 }  // namespace convlab::sim
