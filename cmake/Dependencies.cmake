@@ -15,7 +15,7 @@ endmacro()
 
 find_package(Threads REQUIRED)
 find_package(OpenMP QUIET)
-foreach(package fmt nlohmann_json tomlplusplus CLI11 Catch2 benchmark OpenCL)
+foreach(package fmt nlohmann_json tomlplusplus CLI11 Catch2 benchmark OpenCL ZLIB)
   find_package(${package} QUIET)
 endforeach()
 # Debian's CMake files for oneDNN ask for OpenCL, which its CPU engine does not need.
@@ -35,6 +35,7 @@ convlab_feature(ARGUMENTS libcli11-dev "the command is not built" CLI11_FOUND)
 convlab_feature(COMMAND "" "" fmt_FOUND nlohmann_json_FOUND tomlplusplus_FOUND CLI11_FOUND)
 convlab_feature(CHECKS catch2 "every check is unavailable" Catch2_FOUND)
 convlab_feature(IMAGES "libstb-dev and libexif-dev" "run conv reads no pictures" STB_LIBRARY EXIF_LIBRARY)
+convlab_feature(ZLIB zlib1g-dev "run train reads no data" ZLIB_FOUND)
 convlab_feature(HIGHWAY libhwy-dev "conv_simd and bench are unavailable" HIGHWAY_INCLUDE)
 convlab_feature(ONEDNN libdnnl-dev "bench has no oneDNN to race" DNNL_LIBRARY OpenMP_CXX_FOUND)
 convlab_feature(OPENCL "ocl-icd-opencl-dev and opencl-clhpp-headers" "OpenCL is unavailable"

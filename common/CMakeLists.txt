@@ -7,18 +7,33 @@ endif()
 convlab_library(system SOURCES system/files.cpp system/process.cpp system/text.cpp
                 LINK fmt::fmt Threads::Threads)
 convlab_library(check SOURCES check/compare.cpp check/failure.cpp LINK convlab::system convlab::tensor)
-convlab_library(conv SOURCES conv/convolution.cpp conv/oracle.cpp conv/spot_check.cpp LINK convlab::check)
+convlab_library(conv SOURCES conv/convolution.cpp conv/gradient_oracle.cpp conv/oracle.cpp conv/spot_check.cpp
+                LINK convlab::check)
 target_compile_options(convlab_conv PRIVATE -O2)
 convlab_library(remote SOURCES remote/child.cpp remote/post_mortem.cpp LINK convlab::check)
 
-convlab_library(io SOURCES io/chart.cpp io/image.cpp io/npy.cpp LINK convlab::system convlab::tensor)
+convlab_library(io SOURCES io/chart.cpp io/idx.cpp io/image.cpp io/npy.cpp LINK convlab::system convlab::tensor)
 if(CONVLAB_HAS_IMAGES)
   target_compile_definitions(convlab_io PUBLIC CONVLAB_HAS_IMAGES)
   target_link_libraries(convlab_io PRIVATE ${STB_LIBRARY} ${EXIF_LIBRARY})
 endif()
 
+if(CONVLAB_HAS_ZLIB)
+  target_compile_definitions(convlab_io PUBLIC CONVLAB_HAS_ZLIB)
+  target_link_libraries(convlab_io PUBLIC ZLIB::ZLIB)
+endif()
+
 convlab_glob(graph_sources common/graph/*.cpp)
 convlab_library(graph SOURCES ${graph_sources} LINK convlab::system convlab::tensor)
+
+convlab_glob(train_sources common/train/*.cpp)
+convlab_library(train SOURCES ${train_sources} LINK convlab::graph $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+target_compile_options(convlab_train PRIVATE -O3)
+# What the module of `run train` links with.
+add_library(trainer MODULE $<TARGET_OBJECTS:convlab_train>)
+target_link_libraries(trainer PRIVATE convlab::train)
+target_link_options(trainer PRIVATE LINKER:--exclude-libs,ALL)
+convlab_helper(trainer)
 
 add_subdirectory(sim)
 

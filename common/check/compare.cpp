@@ -32,6 +32,15 @@ Position position_of(std::size_t cell, const std::vector<int>& extents) {
   return position;
 }
 
+std::string array_name(const Expected& expected) {
+  return expected.name.empty() ? "output" : expected.name;
+}
+
+// Where there are gradients, "output" would be taken for the forward pass's.
+std::string cell_noun(const Expected& expected) {
+  return expected.name.empty() ? "output" : "cell";
+}
+
 // In ascending order.
 std::vector<std::size_t> wrong_cells(const std::vector<float>& actual, const Expected& expected) {
   std::vector<std::size_t> wrong;
@@ -70,22 +79,26 @@ std::string error_map(const std::vector<float>& actual, const Expected& expected
   shown.back() = fmt::format("{}..{}", left, right - 1);
   if (shown.size() > 1) shown[shown.size() - 2] = fmt::format("{}..{}", top, bottom - 1);
   if (static_cast<std::size_t>(bottom - top) * (right - left) < actual.size()) {
-    lines.front() += fmt::format("    output({})", join(shown, ", "));
+    lines.front() += fmt::format("    {}({})", array_name(expected), join(shown, ", "));
   }
   return join(lines, "\n");
 }
 
-std::string diagnose_values(const std::vector<float>& actual, const std::vector<std::size_t>& wrong) {
+std::string diagnose_values(const std::vector<float>& actual, const Expected& expected,
+                            const std::vector<std::size_t>& wrong) {
   const auto all_wrong = [&](auto is_such) {
     return std::ranges::all_of(wrong, [&](std::size_t cell) { return is_such(actual[cell]); });
   };
   if (all_wrong(is_unwritten)) {
     return wrong.size() == actual.size()
-               ? (actual.size() == 1 ? "" : "No output was written.")
-               : "The outputs marked ? were never written. All the others are right.";
+               ? (actual.size() == 1 ? "" : fmt::format("No {} was written.", cell_noun(expected)))
+               : fmt::format("The {}s marked ? were never written. All the others are right.",
+                             cell_noun(expected));
   }
   if (all_wrong(comes_from_unwritten)) {
-    return "You add to the output before setting it. It does not start at 0: the check fills it with NaN.";
+    return fmt::format(
+        "You add to {} before setting it. It does not start at 0: the check fills it with NaN.",
+        expected.name.empty() ? "the output" : expected.name);
   }
   // The checked build fills fresh variables with a huge number, and fresh heap memory with NaN.
   if (all_wrong([](float value) {
@@ -130,14 +143,16 @@ std::optional<Failure> compare(const std::vector<float>& actual, const Expected&
   if (wrong.empty()) return std::nullopt;
 
   const std::size_t worst = worst_cell(actual, expected);
-  const std::string cell = fmt::format(
-      "output({}) {}, expected {:.7g} ± {:.1g}", join_numbers(position_of(worst, expected.extents), ", "),
-      describe_value(actual[worst]), expected.values[worst], expected.limits[worst]);
-  if (actual.size() == 1) return Failure{.summary = cell, .diagnosis = diagnose_values(actual, wrong)};
-  return Failure{.summary = fmt::format("{} of {} outputs {} wrong. Worst: {}", wrong.size(), actual.size(),
-                                        wrong.size() == 1 ? "is" : "are", cell),
+  const std::string cell =
+      fmt::format("{}({}) {}, expected {:.7g} ± {:.1g}", array_name(expected),
+                  join_numbers(position_of(worst, expected.extents), ", "), describe_value(actual[worst]),
+                  expected.values[worst], expected.limits[worst]);
+  if (actual.size() == 1)
+    return Failure{.summary = cell, .diagnosis = diagnose_values(actual, expected, wrong)};
+  return Failure{.summary = fmt::format("{} of {} {}s {} wrong. Worst: {}", wrong.size(), actual.size(),
+                                        cell_noun(expected), wrong.size() == 1 ? "is" : "are", cell),
                  .picture = error_map(actual, expected, worst),
-                 .diagnosis = diagnose_values(actual, wrong)};
+                 .diagnosis = diagnose_values(actual, expected, wrong)};
 }
 
 std::string error_pattern(const std::vector<float>& actual, const Expected& expected,
@@ -156,7 +171,7 @@ std::string error_pattern(const std::vector<float>& actual, const Expected& expe
     }
     const int index = wrong.front()[axis];
     if (wrong.size() == per_index && all_wrong([&](auto& at) { return at[axis] == index; })) {
-      return fmt::format("Only the outputs of {} {} are wrong.", axis_names[axis], index);
+      return fmt::format("Only the {}s of {} {} are wrong.", cell_noun(expected), axis_names[axis], index);
     }
   }
 

@@ -19,6 +19,7 @@ struct Expected {
   std::vector<int> extents;
   std::vector<double> values;
   std::vector<double> limits;
+  std::string name{};  ///< What a verdict calls the array, if it is not simply the output.
 };
 
 /// Whether `actual` is within `limit` of `expected`. NaN never is.

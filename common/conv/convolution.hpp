@@ -45,6 +45,7 @@ struct Convolution {
   Tensor<float, 1> bias;    ///< K.
   Window3 window;
   int groups = 1;
+  Tensor<float, 5> output_gradient;  ///< N, K, O, P, Q. It is empty unless the layer is to go backwards.
 
   /// The sizes of these arrays.
   ConvShape shape() const;

@@ -34,4 +34,12 @@ inline void unroll(View<const float, 3> image, Extents<2> filter, Window window,
   });
 }
 
+/// The same, for a student's code to call. A matrix of the wrong size is a fault.
+inline void checked_unroll(View<const float, 3> image, Extents<2> filter, Window window, Extents<2> output,
+                           View<float, 2> columns) {
+  if (columns.extents() != Extents<2>{image.extent(0) * filter[0] * filter[1], output[0] * output[1]})
+    raise_fault(FaultKind::misuse, "unroll needs a matrix of C·R·S rows and P·Q columns.");
+  unroll(image, filter, window, output, columns);
+}
+
 }  // namespace convlab

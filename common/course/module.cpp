@@ -102,18 +102,18 @@ Flags opencl_link_flags() {
   return {runner, "-Xlinker", "-rpath=" + runner.parent_path().string(), "-lOpenCL"};
 }
 
-fs::path compile_adapter(const Recipe& recipe) {
+fs::path compile_adapter(const Recipe& recipe, const fs::path& adapter) {
   Flags flags = compile_flags(recipe.build);
+  if (adapter == recipe.inner_adapter) flags.emplace_back("-Dconvlab_offers=convlab_inner_offers");
   append(flags, {"-g0", "-I" + course_folder("tests").string()});
   if (std::ranges::any_of(recipe.sources, is_cuda)) append(flags, cuda_header_flags(recipe.device));
   try {
-    return compile({"adapter.cpp", read_file(recipe.adapter)}, flags);
+    return compile({"adapter.cpp", read_file(adapter)}, flags);
   } catch (Rejection& rejection) {
     Failure& failure = rejection.failure;
     if (failure.status == Status::compile_error) {
-      failure = {
-          .status = Status::internal_error,
-          .summary = fmt::format("{} does not compile: {}", display_path(recipe.adapter), failure.summary)};
+      failure = {.status = Status::internal_error,
+                 .summary = fmt::format("{} does not compile: {}", display_path(adapter), failure.summary)};
     }
     throw;
   }
@@ -121,7 +121,7 @@ fs::path compile_adapter(const Recipe& recipe) {
 
 Module compile_and_link(const Recipe& recipe) {
   Module module{.build = recipe.build};
-  std::future<fs::path> adapter = std::async(std::launch::async, compile_adapter, recipe);
+  std::future<fs::path> adapter = std::async(std::launch::async, compile_adapter, recipe, recipe.adapter);
   // The sanitizers' libraries are not named: the child has them loaded already.
   Flags arguments{"-shared", "-fopenmp", "-o", "module.so"};
   try {
@@ -138,6 +138,8 @@ Module compile_and_link(const Recipe& recipe) {
     throw;
   }
   arguments.push_back(adapter.get() / "object.o");
+  if (!recipe.inner_adapter.empty())
+    arguments.push_back(compile_adapter(recipe, recipe.inner_adapter) / "object.o");
   for (const Library& library : recipe.needs) {
     if (!library.link.empty()) arguments.push_back(library.link);
   }

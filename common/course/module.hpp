@@ -17,6 +17,8 @@ struct Recipe {
   std::vector<Source> sources;
   std::vector<Library> needs;
   Device device = Device::simulator;  ///< For CUDA sources.
+  /// Another adapter, whose offers the first can reach as `convlab_inner_offers()`.
+  fs::path inner_adapter;
 };
 
 /// The fast build of some exercises of a work folder together, behind the first one's adapter.

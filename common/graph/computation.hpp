@@ -67,9 +67,15 @@ struct Component {
   Behaviour forward;
   Behaviour backward;
   bool needs_whole_rows = false;  ///< Its operands must have no gaps between their rows.
+  // Only a compiler asks about these three. Once it has emitted a backprop, the command itself shows them.
+  bool has_weights = false;   ///< There is something in it to train.
+  bool needs_input = false;   ///< To go backwards, it must see its input again.
+  bool needs_output = false;  ///< The same for its output.
 
   bool operator==(const Component&) const = default;
-  auto fields() { return std::tie(name, forward, backward, needs_whole_rows); }
+  auto fields() {
+    return std::tie(name, forward, backward, needs_whole_rows, has_weights, needs_input, needs_output);
+  }
 };
 
 /// What a command does. T is its target, and S its first source.

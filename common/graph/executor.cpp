@@ -38,6 +38,11 @@ void Executor::run() {
   for (const Command& command : computation_.commands) step(command);
 }
 
+void Executor::restart() {
+  std::ranges::fill(states_, State::unborn);
+  fills_with_nan_ = false;
+}
+
 void Executor::step(const Command& command) {
   const int matrix = command.target.matrix;
   const auto source = [&](int which) { return view(command.sources.at(which)); };
@@ -94,7 +99,7 @@ void Executor::change_state(int matrix, State from, State to) {
 void Executor::allocate(int matrix) {
   change_state(matrix, State::unborn, State::usable);
   if (offsets_.empty()) storage_[matrix].resize(computation_.whole(matrix).cells());
-  fill_cells(view(computation_.whole(matrix)), std::numeric_limits<float>::quiet_NaN());
+  if (fills_with_nan_) fill_cells(view(computation_.whole(matrix)), std::numeric_limits<float>::quiet_NaN());
 }
 
 }  // namespace convlab::graph

@@ -42,6 +42,9 @@ class Executor {
   /// Runs every command.
   void run();
 
+  /// Makes ready to run again in the same memory. From then on, to save time, nothing is filled with NaN.
+  void restart();
+
   /// Runs one command.
   void step(const Command& command);
 
@@ -63,6 +66,7 @@ class Executor {
   std::vector<float> arena_;
   std::vector<std::vector<float>> storage_;
   std::vector<State> states_;
+  bool fills_with_nan_ = true;
 };
 
 }  // namespace convlab::graph

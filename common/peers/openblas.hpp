@@ -4,16 +4,45 @@
 
 #include <cblas.h>
 
-#include "tensor/view.hpp"
+#include <algorithm>
+
+#include "tensor/tensor.hpp"
 
 namespace convlab {
 
-/// Sets C to A·B, on one thread.
-inline void openblas_gemm(View<const float, 2> a, View<const float, 2> b, View<float, 2> c) {
+/// Whether BLAS can take a matrix as row-major: its rows have no gaps, and do not overlap.
+inline bool is_row_major(View<const float, 2> matrix) {
+  const auto [rows, columns] = matrix.extents();
+  return (columns == 1 || matrix.strides()[1] == 1) && (rows == 1 || matrix.strides()[0] >= columns);
+}
+
+/// Sets C to A·B or adds that to it, on one thread. A transposed view costs nothing; a stranger one is
+/// copied.
+inline void openblas_multiply(View<const float, 2> a, View<const float, 2> b, bool adds, View<float, 2> c) {
   [[maybe_unused]] static const bool is_set = (openblas_set_num_threads(1), true);
-  const auto ld = [](auto matrix) { return static_cast<int>(matrix.strides()[0]); };
-  cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, c.extent(0), c.extent(1), a.extent(1), 1, a.data(),
-              ld(a), b.data(), ld(b), 0, c.data(), ld(c));
+  using Dense = Tensor<float, 2>;
+  const auto is_strange = [](auto matrix) {
+    return !is_row_major(matrix) && !is_row_major(matrix.transposed());
+  };
+  if (is_strange(a)) return openblas_multiply(Dense::copy_of(a), b, adds, c);
+  if (is_strange(b)) return openblas_multiply(a, Dense::copy_of(b), adds, c);
+  if (!is_row_major(c)) {
+    Dense product = Dense::copy_of(c);
+    openblas_multiply(a, b, adds, product);
+    return copy_elements(product.view(), c);
+  }
+  const auto form = [](auto matrix) { return is_row_major(matrix) ? CblasNoTrans : CblasTrans; };
+  const auto ld = [](View<const float, 2> matrix) {
+    if (!is_row_major(matrix)) matrix = matrix.transposed();
+    return static_cast<int>(std::max<long>(matrix.strides()[0], matrix.extent(1)));
+  };
+  cblas_sgemm(CblasRowMajor, form(a), form(b), c.extent(0), c.extent(1), a.extent(1), 1, a.data(), ld(a),
+              b.data(), ld(b), adds ? 1 : 0, c.data(), ld(c));
+}
+
+/// Sets C to A·B.
+inline void openblas_gemm(View<const float, 2> a, View<const float, 2> b, View<float, 2> c) {
+  openblas_multiply(a, b, false, c);
 }
 
 }  // namespace convlab

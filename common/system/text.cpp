@@ -33,6 +33,12 @@ std::string demangled(const std::string& symbol) {
   return name ? name.get() : symbol;
 }
 
+std::string with_commas(long number) {
+  std::string digits = std::to_string(number);
+  for (long at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
+  return digits;
+}
+
 std::string counted(long count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -29,6 +29,9 @@ inline bool contains(std::string_view text, std::string_view part) {
 /// A linker's symbol as C++ writes it, or unchanged if it is not a C++ symbol.
 std::string demangled(const std::string& symbol);
 
+/// A number that is not negative, as "1,024".
+std::string with_commas(long number);
+
 /// "1 output", "2 outputs".
 std::string counted(long count, std::string_view noun);
 

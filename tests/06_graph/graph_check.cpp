@@ -1,6 +1,5 @@
 #include "06_graph/graph_check.hpp"
 
-#include "graph/reader.hpp"
 #include "system/text.hpp"
 
 namespace convlab::graph {
@@ -111,15 +110,6 @@ Outcome try_all(const std::vector<Computation>& cases, const Trial& trial) {
     if (const Outcome failure = attempt(computation, trial)) return shrunk(computation, *failure, trial);
   }
   return std::nullopt;
-}
-
-Computation worked(const std::string& statements) {
-  Config config;
-  for (const Component& component : sample_components()) config[component.name] = component;
-  std::string text;
-  for (const std::string& statement : split(join(split(statements), " "), ';'))
-    text += (text.empty() ? "" : "c0: ") + statement + "\n";
-  return with_memory(read_computation(text, "a worked example", &config).computation);
 }
 
 std::vector<Computation> computations(const std::vector<std::string>& worked_ones, int count, int longest) {

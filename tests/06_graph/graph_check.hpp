@@ -4,10 +4,10 @@
 #include <fmt/core.h>
 #include <fmt/ranges.h>
 
-#include "06_graph/brute_force.hpp"
 #include "06_graph/graph.hpp"
 #include "graph/printer.hpp"
-#include "graph/samples.hpp"
+#include "judge/brute_force.hpp"
+#include "judge/statements.hpp"
 #include "judge/student.hpp"
 
 namespace convlab::graph {
@@ -18,9 +18,6 @@ using Trial = std::function<Outcome(const Computation&)>;
 // Runs a trial on each case. The first that fails is shrunk, for as long as it fails in the same way and, if
 // it had no error, has none.
 Outcome try_all(const std::vector<Computation>& cases, const Trial& trial);
-
-// A computation in Kaldi's text, with the sample components. It is given its allocations and frees.
-Computation worked(const std::string& statements);
 
 // Some worked ones, then random ones from the shortest up.
 std::vector<Computation> computations(const std::vector<std::string>& worked_ones, int count,

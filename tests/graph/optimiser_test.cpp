@@ -2,8 +2,7 @@
 #include "06_graph/modules.hpp"
 #include "course/installation.hpp"
 #include "graph/printer.hpp"
-#include "graph/reader.hpp"
-#include "graph/samples.hpp"
+#include "judge/statements.hpp"
 #include "support/lesson.hpp"
 
 namespace convlab::graph::optimiser_test {
@@ -31,14 +30,6 @@ class Solutions {
   Child optimiser_{setup(Half::passes)};
 };
 
-Computation with_samples(const std::string& declarations, const std::string& statements) {
-  Config config;
-  for (const Component& component : sample_components()) config[component.name] = component;
-  return with_memory(
-      read_computation(declarations + "\nc0:" + join(split(statements, ';'), "\nc0:"), "f", &config)
-          .computation);
-}
-
 TEST_CASE("random computations keep their effects, and networks get an arena near their peak") {
   Solutions solutions;
   Random random(2);
@@ -54,17 +45,18 @@ TEST_CASE("random computations keep their effects, and networks get an arena nea
 
 TEST_CASE("a host grows to take in a guest, and merges that only pay together are made") {
   Solutions solutions;
-  const Computation splice = with_samples("matrix m1(1, 1), m2(9, 4), m3(8, 8), m4(1, 1)",
-                                          "m1 = user input; affine.Propagate(NULL, m1, &m2); m3(0:7, 0:3) = "
-                                          "m2(0:7, 0:3); m3(0:7, 4:7) = m2(1:8, 0:3);"
-                                          "affine.Propagate(NULL, m3, &m1); output m1 to user");
+  const Computation splice = worked(
+      "matrix m1(1, 1), m2(9, 4), m3(8, 8), m4(1, 1);"
+      "m1 = user input; affine.Propagate(NULL, m1, &m2); m3(0:7, 0:3) = "
+      "m2(0:7, 0:3); m3(0:7, 4:7) = m2(1:8, 0:3);"
+      "affine.Propagate(NULL, m3, &m1); output m1 to user");
   CHECK(solutions.optimise_and_verify(splice).peaks.back() == 4 * (1 + 9 * 8));
-  const Computation dense =
-      with_samples("matrix m1(1, 1), m2(1, 32), m3(1, 33), m4(1, 32), m5(1, 65), m6(1, 1)",
-                   "m1 = user input; affine.Propagate(NULL, m1, &m2); m3(0:0, 0:0) = m1; m3(0:0, 1:32) = m2; "
-                   "affine.Propagate(NULL, m3, &m4);"
-                   "m5(0:0, 0:0) = m1; m5(0:0, 1:32) = m2; m5(0:0, 33:64) = m4; affine.Propagate(NULL, m5, "
-                   "&m6); output m6 to user");
+  const Computation dense = worked(
+      "matrix m1(1, 1), m2(1, 32), m3(1, 33), m4(1, 32), m5(1, 65), m6(1, 1);"
+      "m1 = user input; affine.Propagate(NULL, m1, &m2); m3(0:0, 0:0) = m1; m3(0:0, 1:32) = m2; "
+      "affine.Propagate(NULL, m3, &m4);"
+      "m5(0:0, 0:0) = m1; m5(0:0, 1:32) = m2; m5(0:0, 33:64) = m4; affine.Propagate(NULL, m5, "
+      "&m6); output m6 to user");
   CHECK(solutions.optimise_and_verify(dense).peaks.back() == 4 * (1 + 33 + 65));
 }
 
@@ -89,9 +81,9 @@ TEST_CASE("chapter 6's numbers") {
   lesson.says("the peak falls to {} bytes", result.peaks.at(1));
   lesson.says("become one, and the peak is {} bytes", result.peaks.at(2));
 
-  const Computation cell =
-      with_samples("matrix m1(4, 4), m2(1, 1), m3(4, 4)",
-                   "m1 = user input; m2 = m1(0:0, 0:0); affine.Propagate(NULL, m2, &m3); output m3 to user");
+  const Computation cell = worked(
+      "matrix m1(4, 4), m2(1, 1), m3(4, 4);"
+      "m1 = user input; m2 = m1(0:0, 0:0); affine.Propagate(NULL, m2, &m3); output m3 to user");
   const Computation tight = Solutions().optimise_and_verify(cell).computation;
   lesson.says("The peak is {}. Let that cell stay where it is, and the peak is {}.", peak_bytes(tight),
               peak_bytes(merged(tight, {{2, {1, {0, 1}, {0, 1}}}})));

@@ -7,6 +7,8 @@
 
 #include "sim/checkers/costs.hpp"
 
+#include "system/text.hpp"
+
 namespace convlab {
 namespace {
 
@@ -185,6 +187,20 @@ Budget no_atomics() {
     return over_budget("they are added up with atomics, which cost far more than loads.",
                        "Let one thread gather all of an output's products, and store it once.",
                        dearest_line(run, atomics).place);
+  };
+}
+
+Budget few_atomics(int products, const std::string& advice) {
+  return [=](const DeviceRun& run, Work work) -> std::optional<Failure> {
+    const auto atomics = [](const sim::Counters& counters) { return counters.traffic[sim::atomic].lanes; };
+    long blocks = 0;
+    for (const sim::LaunchCost& launch : run.seen.report.launches) blocks += launch.blocks();
+    const long count = atomics(total_counts(run));
+    const long limit = std::min(blocks, work.multiply_adds / products);
+    if (count <= limit) return std::nullopt;
+    return over_budget(fmt::format("{} take {} atomic operations. The budget is {}.",
+                                   counted(blocks, "block"), count, limit),
+                       advice, dearest_line(run, atomics).place);
   };
 }
 

@@ -50,6 +50,9 @@ Budget words_per_thread(int limit, const std::string& advice);
 // Atomics would let a kernel scatter its products, and so hide its loads from the other budgets.
 Budget no_atomics();
 
+// At most one atomic operation for each block, and for every `products` multiply-adds.
+Budget few_atomics(int products, const std::string& advice);
+
 // At most `limit` sectors for every 32 words of global traffic, where 4 is perfect. Idle lanes are waste.
 Budget coalesced(double limit, const std::string& advice);
 

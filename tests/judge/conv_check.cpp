@@ -28,10 +28,15 @@ Expected widened(Expected expected, double extra_error) {
 
 Trial make_trial(const ConvCheck& check, const ConvShape& shape, Random& random) {
   Trial trial{random_convolution(shape, check.has_bias, random), shape.output_extents()};
+  if (check.gradient) {
+    trial.problem.output_gradient = random.tensor(shape.output_extents());
+    trial.extents = check.gradient->extents(shape);
+  }
   if (check.prepare) check.prepare(trial.problem);
   trial.actual.assign(element_count(trial.extents), unwritten());
   trial.extra_error = check.extra_error ? check.extra_error(trial.problem) : 0;
   trial.expected = widened(check.answer(trial.problem, trial.extents), trial.extra_error);
+  if (check.gradient) trial.expected.name = check.gradient->name;
   std::vector<int>& shown = trial.expected.extents;
   shown.erase(shown.begin() + (check.is_layer ? 2 : 0), shown.end() - check.dimensions);
   if (check.result_extents) shown = check.result_extents(shape);
@@ -52,8 +57,9 @@ std::string diagnose(const ConvCheck& check, const Trial& first, std::span<const
       return !matches(trial.actual, widened(suspect.result(trial.problem, trial.extents), trial.extra_error));
     });
   };
-  const std::vector<std::string> axes =
-      check.is_layer ? std::vector<std::string>{"image", "filter"} : std::vector<std::string>{};
+  std::vector<std::string> axes;
+  if (check.is_layer) axes = {"image", "filter"};
+  if (check.gradient) axes = check.gradient->leading_axes;
   question(first);
   int failures = 1;
   try {
@@ -121,7 +127,7 @@ std::optional<Failure> ConvCheck::run(std::vector<ConvShape> shapes) const {
       failure->diagnosis = diagnose(*this, trial, {shape + 1, shapes.end()}, random);
     }
     if (failure && failure->diagnosis.empty()) {
-      failure->diagnosis = explain_index(*failure, *shape, dimensions);
+      if (!gradient) failure->diagnosis = explain_index(*failure, *shape, dimensions);
       if (explain && failure->diagnosis.empty()) failure->diagnosis = explain(*failure, *shape);
     }
     if (failure) return failure;

@@ -17,11 +17,19 @@ struct Mistake {
 // The mistake of solving a different problem: the one that `alter` makes of the right one.
 Mistake mistake(std::string diagnosis, const std::function<void(Convolution&)>& alter);
 
+// The gradient that a backward pass makes, in place of the outputs.
+struct GradientArray {
+  std::string name;
+  Extents<5> (*extents)(const ConvShape& shape);
+  std::vector<std::string> leading_axes;
+};
+
 // How to check one exercise.
 struct ConvCheck {
   int dimensions = 2;     // The spatial axes that the student sees.
   bool is_layer = false;  // Whether they see images and channels too.
   bool has_bias = false;
+  std::optional<GradientArray> gradient;  // With this, each problem has a random output_gradient.
   // For a problem that the student knows in another form: its description, and the sizes of its result.
   std::function<std::string(const ConvShape& shape)> label;
   std::function<std::vector<int>(const ConvShape& shape)> result_extents;

@@ -23,10 +23,4 @@ class Lesson {
   std::string text_;
 };
 
-inline std::string with_commas(long number) {
-  std::string digits = std::to_string(number);
-  for (long at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
-  return digits;
-}
-
 }  // namespace convlab

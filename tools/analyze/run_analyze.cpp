@@ -1,14 +1,11 @@
 #include "analyze/run_analyze.hpp"
 
-#include <cstdio>
-
 #include "06_graph/modules.hpp"
 #include "analyze/study_formats.hpp"
-#include "course/installation.hpp"
 #include "graph/printer.hpp"
 #include "system/input_error.hpp"
 #include "workbook/activity.hpp"
-#include "workbook/verdict_text.hpp"
+#include "workbook/programs.hpp"
 
 namespace convlab {
 namespace {
@@ -87,26 +84,11 @@ Exit run_analyze(const Workbook& workbook, const AnalyzeOptions& options, bool a
   require_places_to_write(options);
   graph::Study study = read_study(options);
   const int matrix = named_matrix(study.computation(), options);
-  const Style style = as_json ? Style::of_stderr() : Style::of_stdout();
-  const auto tell = [&](const std::string& text) { std::fputs(text.c_str(), as_json ? stderr : stdout); };
-
-  // The fast build checks nothing, so only code that passes may run in it.
+  const Voice voice(as_json);
   std::vector<const Exercise*> needed = exercises_of(graph::Half::analysis, workbook.course());
   if (options.optimizes)
     std::ranges::copy(exercises_of(graph::Half::passes, workbook.course()), std::back_inserter(needed));
-  std::vector<std::string> unfinished;
-  Exit exit = all_well;
-  for (const Standing& standing : workbook.standings(needed)) {
-    if (standing.status == Status::passed) continue;
-    unfinished.push_back(fmt::format("{} ({})", standing.exercise->name, standing.describe()));
-    exit = std::max(exit, exit_for(standing.status) == found_against ? found_against : could_not_run);
-  }
-  if (exit != all_well) {
-    tell(style.wrap("These exercises must pass first: " + join(unfinished, ", ") + ".", 0));
-    if (const fs::path solutions = course_folder("solutions"); fs::exists(solutions))
-      tell(style.wrap("To run the reference solutions, add --work " + printable(display_path(solutions)), 0));
-    return exit;
-  }
+  if (const Exit exit = require_passing(workbook, needed, voice); exit != all_well) return exit;
 
   try {
     Child analyser(build_half(workbook, graph::Half::analysis));
@@ -122,24 +104,18 @@ Exit run_analyze(const Workbook& workbook, const AnalyzeOptions& options, bool a
       study.improvement = improve(study.computation(), analyser, optimiser);
     }
   } catch (const Rejection& rejection) {
-    const Failure& failure = rejection.failure;
-    const auto culprit = std::ranges::find_if(needed, [&](const Exercise* exercise) {
-      return exercise->file() == failure.location.file || exercise->name == failure.call.function;
-    });
-    tell(run_failure_text(culprit != needed.end() ? **culprit : *needed.front(), failure, workbook.folder(),
-                          style));
-    return exit_for(failure.status) == found_against ? found_against : could_not_run;
+    return report_failure(workbook, *needed.front(), rejection.failure, voice);
   } catch (const graph::BadPass& error) {
-    tell(style.wrap("On this computation, your " + printable(error.what()) + ".", 0));
+    voice.paragraph(fmt::format("On this computation, your {}.", error.what()));
     return found_against;
   }
 
   write_results(study, options, matrix);
   if (as_json) {
-    for (const std::string& note : study.notes) tell(style.wrap(printable(note), 0));
+    for (const std::string& note : study.notes) voice.paragraph(note);
     print_json(study_json(study));
   } else {
-    print(study_text(study, style, options.is_brief));
+    print(study_text(study, voice.style, options.is_brief));
   }
   return study.errors() > 0 || (study.improvement && !study.improvement->difference.empty()) ? found_against
                                                                                              : all_well;

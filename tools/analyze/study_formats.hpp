@@ -17,7 +17,4 @@ std::string cuts_picture(const Study& study, int matrix);
 // Each matrix as a box of time by bytes, before and, if there is an improvement, after.
 std::string lifetimes_picture(const Study& study);
 
-// As "1,712".
-std::string with_thousands(long number);
-
 }  // namespace convlab::graph

@@ -112,7 +112,7 @@ std::string memory_panel(const Computation& computation, const std::vector<long>
                  times.size() * per_command, bytes * per_byte};
     };
     const std::string name = fmt::format("m{}", matrix);
-    const std::string tip = fmt::format("{}: {} bytes", name, with_thousands(blocks[matrix].bytes));
+    const std::string tip = fmt::format("{}: {} bytes", name, with_commas(blocks[matrix].bytes));
     const std::string caption = box(in_use[matrix]).captioned(name);
     body += box(blocks[matrix].life).drawn(orange, 0.1, tip) + box(in_use[matrix]).drawn(blue, 0.3, tip) +
             (caption.empty() ? box(blocks[matrix].life).captioned(name) : caption);
@@ -195,13 +195,13 @@ std::string lifetimes_picture(const Study& study) {
   }
   std::string body = memory_panel(study.computation(), bands, 30,
                                   fmt::format("As given: a peak of {} bytes, and a band for each matrix",
-                                              with_thousands(peak_bytes(study.computation()))));
+                                              with_commas(peak_bytes(study.computation()))));
   int height = panel_height;
   if (study.improvement) {
     const Optimised& after = study.improvement->optimised;
     body += memory_panel(after.computation, after.offsets, 30 + panel_height,
                          fmt::format("Optimised, and renumbered: a peak of {} bytes, in an arena of {}",
-                                     with_thousands(after.peaks.back()), with_thousands(after.arena_bytes)));
+                                     with_commas(after.peaks.back()), with_commas(after.arena_bytes)));
     height += panel_height;
   }
   body += label(plot_left, height, "Blue is in use. Orange is only allocated, or zeroed.", "start");

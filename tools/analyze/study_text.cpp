@@ -74,8 +74,8 @@ std::string improvement_summary(const Improvement& improvement, const Style& sty
   std::string text;
   const std::array passes{"remove_zeroing", "lifetimes", "merge_variables"};
   for (std::size_t i = 0; i < passes.size(); ++i)
-    text += fmt::format("  after {:<16}{:>16} bytes\n", passes.at(i), with_thousands(peaks.at(i)));
-  text += fmt::format("  {:<22}{:>16} bytes, {:.3f} times that\n", "arena", with_thousands(arena),
+    text += fmt::format("  after {:<16}{:>16} bytes\n", passes.at(i), with_commas(peaks.at(i)));
+  text += fmt::format("  {:<22}{:>16} bytes, {:.3f} times that\n", "arena", with_commas(arena),
                       arena == 0 ? 1 : static_cast<double>(arena) / static_cast<double>(peaks.back()));
   if (!improvement.was_run) return text + style.wrap("Not verified: it is too large to run.");
   if (improvement.is_verified())
@@ -91,12 +91,6 @@ std::string matrices_and_commands(const Computation& computation) {
 }
 
 }  // namespace
-
-std::string with_thousands(long number) {
-  std::string digits = std::to_string(number);
-  for (long at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
-  return digits;
-}
 
 std::string study_text(const Study& study, const Style& style, bool is_brief) {
   const auto section = [&](const std::string& title, const std::string& body) {
@@ -115,7 +109,7 @@ std::string study_text(const Study& study, const Style& style, bool is_brief) {
       style.wrap(fmt::format("{}, {}, {}, {}", matrices_and_commands(study.computation()),
                              counted(std::ssize(study.names), "variable"), counted(study.errors(), "error"),
                              counted(std::ssize(study.complaints) - study.errors(), "warning")));
-  text += fmt::format("  {:<22}{:>16} bytes\n", "peak", with_thousands(peak_bytes(study.computation())));
+  text += fmt::format("  {:<22}{:>16} bytes\n", "peak", with_commas(peak_bytes(study.computation())));
   if (study.improvement) text += improvement_summary(*study.improvement, style);
   for (const std::string& note : study.notes) text += style.wrap(printable(note));
   return text;

@@ -9,6 +9,8 @@
 #include "opencl/device_choice.hpp"
 #include "sim/simulate.hpp"
 #include "system/text.hpp"
+#include "train/checkpoint.hpp"
+#include "train/run_train.hpp"
 
 namespace convlab {
 namespace {
@@ -34,6 +36,7 @@ class CommandLine {
         *app_.add_subcommand("run", "Run a program built from your exercises")->require_subcommand(1);
     add_run_conv(programs);
     add_run_analyze(programs);
+    add_run_train(programs);
   }
 
   int run(int argc, char** argv) {
@@ -249,6 +252,39 @@ class CommandLine {
     add_json_flag(verb);
   }
 
+  void add_run_train(CLI::App& run) {
+    CLI::App& verb = add_verb(run, "train", "Train a network on Fashion-MNIST, with your own layers",
+                              [this] { return run_train(workbook(), train_, as_json_); });
+    verb.footer("");
+    const train::Schedule usual;
+    const auto add_number = [&](const char* name, auto& value, const char* description, auto otherwise) {
+      return verb.add_option(name, value, fmt::format("{} (default: {})", description, otherwise))
+          ->type_name("N");
+    };
+    const auto up_to = [](int most) { return CLI::Range(1, most).description(""); };
+    add_number("--epochs", train_.epochs, "Passes over the training images", usual.epochs)
+        ->check(up_to(train::most_epochs));
+    add_number("--batch", train_.batch, "Images in a step", usual.batch)->check(up_to(train::largest_batch));
+    add_number("--rate", train_.rate, "The first learning rate", usual.rate);
+    add_number("--momentum", train_.momentum, "The share of the velocity that a step keeps", usual.momentum);
+    add_number("--seed", train_.seed, "Repeat an earlier run", "a new one")
+        ->check(CLI::Validator(CLI::NonNegativeNumber).description(""));
+    add_number("--examples", train_.examples, "Train on only this many images", "all")
+        ->check(up_to(std::numeric_limits<int>::max()));
+    add_number("--threads", train_.threads, "Each takes a share of a batch", "the cores, up to 8")
+        ->check(up_to(most_threads));
+    verb.add_option("--data", train_.data, "A folder of four IDX files, gzipped or not")->type_name("DIR");
+    verb.add_option("--algo", train_.algorithm, "The forward convolution (default: your fastest)")
+        ->type_name("SELECTOR");
+    verb.add_option("--gradients", train_.gradients, "backward_gemm, or backward_data and backward_filter")
+        ->check(CLI::IsMember({"gemm", "direct"}).description(""))
+        ->type_name("gemm|direct");
+    verb.add_option("--out", train_.out, "The folder for weights and pictures (default: a new one)")
+        ->type_name("DIR");
+    verb.add_flag("--resume", train_.resumes, "Go on with the latest run, or with the one in --out");
+    add_json_flag(verb);
+  }
+
   CLI::App app_{"A self-checking course on fast convolution.", "convlab"};
   std::function<Exit()> action_ = [this] { return watch(workbook()); };
   std::string work_;
@@ -264,6 +300,7 @@ class CommandLine {
   BenchOptions bench_;
   ConvOptions conv_;
   SimOptions sim_;
+  TrainOptions train_;
 };
 
 }  // namespace

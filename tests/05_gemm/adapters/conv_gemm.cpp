@@ -51,13 +51,6 @@ void checked_sgemm(int m, int n, int k, const float* a, int lda, const float* b,
   }
 }
 
-void checked_unroll(View<const float, 3> image, Extents<2> filter, Window window, Extents<2> output,
-                    View<float, 2> columns) {
-  require(columns.extents() == Extents<2>{image.extent(0) * filter[0] * filter[1], output[0] * output[1]},
-          "unroll needs a matrix of C·R·S rows and P·Q columns.");
-  unroll(image, filter, window, output, columns);
-}
-
 GemmCalls recorded(View<const float, 4> input, View<const float, 4> filter, View<const float, 1> bias,
                    Window window, bool spoils, View<float, 4> output) {
   record = {};

@@ -1,4 +1,4 @@
-#include "05_gemm/device_gemm.hpp"
+#include "05_gemm/device_layer.hpp"
 #include "conv/algorithm.hpp"
 #include "cuda/device_call.hpp"
 
@@ -6,17 +6,7 @@ namespace convlab::gemm {
 
 DeviceRun run(View<const float, 5> input, View<const float, 5> filter, View<const float, 1> bias,
               Window3 window, View<float, 5> output, RunOptions options) {
-  const auto [N, C, D, H, W] = input.extents();
-  const Layer layer{N,
-                    C,
-                    H,
-                    W,
-                    filter.extent(0),
-                    filter.extent(3),
-                    filter.extent(4),
-                    output.extent(3),
-                    output.extent(4),
-                    {window.rows, window.cols}};
+  const Layer layer = layer_of(input.extents(), filter.extents(), output.extents(), window);
   DeviceCall call(options);
   return call.run(implicit_gemm, call.input("input", input), call.input("filter", filter),
                   call.input("bias", bias), layer, call.output("output", output));

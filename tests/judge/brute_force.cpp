@@ -1,4 +1,4 @@
-#include "06_graph/brute_force.hpp"
+#include "judge/brute_force.hpp"
 
 #include <fmt/core.h>
 
@@ -37,6 +37,25 @@ std::pair<bool, bool> probe(const Computation& computation, Command command) {
   return {changes, changes && std::isnan(results[1])};
 }
 
+// What a command does to the values in cells.
+struct Footprint {
+  std::set<Cell> read;
+  std::set<Cell> written;
+};
+
+Footprint footprint_of(const Computation& computation, const Command& command) {
+  const auto [writes, accumulates] = probe(computation, command);
+  Footprint footprint;
+  for (const Submatrix& source : command.sources) {
+    for (const Cell& cell : cells_of(source)) footprint.read.insert(cell);
+  }
+  for (const Cell& cell : cells_of(command.target)) {
+    if (writes) footprint.written.insert(cell);
+    if (accumulates) footprint.read.insert(cell);
+  }
+  return footprint;
+}
+
 // A matrix's history is a word of letters, and each command is in order only after certain words.
 bool is_in_order(const std::string& history, Kind kind) {
   const char last = history.empty() ? ' ' : history.back();
@@ -56,19 +75,6 @@ std::vector<Cell> cells_of(const Submatrix& part) {
 
 bool mentions(const Command& command, int matrix) {
   return std::ranges::count(command.operands(), matrix, &Submatrix::matrix) > 0;
-}
-
-Footprint footprint_of(const Computation& computation, const Command& command) {
-  const auto [writes, accumulates] = probe(computation, command);
-  Footprint footprint;
-  for (const Submatrix& source : command.sources) {
-    for (const Cell& cell : cells_of(source)) footprint.read.insert(cell);
-  }
-  for (const Cell& cell : cells_of(command.target)) {
-    if (writes) footprint.written.insert(cell);
-    if (accumulates) footprint.read.insert(cell);
-  }
-  return footprint;
 }
 
 BruteForce::BruteForce(const Computation& computation) : computation_(computation) {

@@ -12,15 +12,6 @@ using Cell = std::array<int, 3>;  // Matrix, row, column.
 
 std::vector<Cell> cells_of(const Submatrix& part);
 
-// What a command does to the values in cells.
-struct Footprint {
-  std::set<Cell> read;
-  std::set<Cell> written;
-};
-
-// Found by running the command on cells that hold a number, with NaN put into each operand in turn.
-Footprint footprint_of(const Computation& computation, const Command& command);
-
 class BruteForce {
  public:
   explicit BruteForce(const Computation& computation);

@@ -1,0 +1,114 @@
+// The other layers of a network, both ways.
+#include <algorithm>
+#include <cmath>
+
+#include "07_backprop/backprop.hpp"
+
+namespace convlab::backprop {
+namespace {
+
+// The softmax of a row is exp(logit - top) / total. Taking the largest logit off changes no probability, but
+// then no exponential is above 1, and the total is at least 1.
+struct Softmax {
+  float top;
+  float total = 0;
+
+  explicit Softmax(View<const float, 1> logits) : top(logits(0)) {
+    for (int k = 1; k < logits.extent(0); ++k) top = std::max(top, logits(k));
+    for (int k = 0; k < logits.extent(0); ++k) total += std::exp(logits(k) - top);
+  }
+};
+
+}  // namespace
+
+void dense(View<const float, 2> input, View<const float, 2> weights, View<const float, 1> bias, Gemm gemm,
+           View<float, 2> output) {
+  for (int n = 0; n < output.extent(0); ++n) copy_elements(bias, output[n]);
+  gemm(input, weights.transposed(), true, output);
+}
+
+void dense_backward(View<const float, 2> input, View<const float, 2> weights,
+                    View<const float, 2> output_gradient, Gemm gemm, View<float, 2> input_gradient,
+                    View<float, 2> weights_gradient, View<float, 1> bias_gradient) {
+  const auto [N, K] = output_gradient.extents();
+  gemm(output_gradient, weights, false, input_gradient);
+  // This product's inner axis is the batch, so it is the sum over the batch as well.
+  gemm(output_gradient.transposed(), input, false, weights_gradient);
+  for (int k = 0; k < K; ++k) {
+    float sum = 0;
+    for (int n = 0; n < N; ++n) sum += output_gradient(n, k);
+    bias_gradient(k) = sum;
+  }
+}
+
+void relu(View<const float, 1> input, View<float, 1> output) {
+  // Written so that NaN gets through. Otherwise a run that has gone wrong would go on in silence.
+  for (int i = 0; i < input.extent(0); ++i) output(i) = input(i) < 0 ? 0 : input(i);
+}
+
+void relu_backward(View<const float, 1> output, View<const float, 1> output_gradient,
+                   View<float, 1> input_gradient) {
+  for (int i = 0; i < output.extent(0); ++i) {
+    // Loaded whether or not it is wanted, so that the compiler can use vectors in place of a branch.
+    const float gradient = output_gradient(i);
+    input_gradient(i) = output(i) > 0 ? gradient : 0;
+  }
+}
+
+void max_pool(View<const float, 3> input, View<float, 3> output) {
+  const auto [planes, P, Q] = output.extents();
+  for (int c = 0; c < planes; ++c) {
+    for (int p = 0; p < P; ++p) {
+      const float* upper = input[c][2 * p].data();
+      const float* lower = input[c][2 * p + 1].data();
+      float* largest = output[c][p].data();
+      for (int q = 0; q < Q; ++q)
+        largest[q] = std::max({upper[2 * q], upper[2 * q + 1], lower[2 * q], lower[2 * q + 1]});
+    }
+  }
+}
+
+void max_pool_backward(View<const float, 3> input, View<const float, 3> output_gradient,
+                       View<float, 3> input_gradient) {
+  const auto [planes, P, Q] = output_gradient.extents();
+  const int W = input.extent(2);
+  for (int c = 0; c < planes; ++c) {
+    const float* cells = input[c].data();
+    float* gradients = input_gradient[c].data();
+    std::fill_n(gradients, input_gradient[c].size(), 0.0F);
+    for (int p = 0; p < P; ++p) {
+      for (int q = 0; q < Q; ++q) {
+        // Two semi-finals and a final. A later cell must be strictly larger, so the first of a tie wins.
+        const int corner = 2 * p * W + 2 * q;
+        const int upper = corner + (cells[corner + 1] > cells[corner]);
+        const int lower = corner + W + (cells[corner + W + 1] > cells[corner + W]);
+        gradients[cells[lower] > cells[upper] ? lower : upper] = output_gradient(c, p, q);
+      }
+    }
+  }
+}
+
+float softmax_loss(View<const float, 2> logits, View<const int, 1> labels) {
+  const int N = logits.extent(0);
+  float sum = 0;
+  for (int n = 0; n < N; ++n) {
+    // -ln p, without ever making p, which may be too small for a float.
+    const Softmax softmax(logits[n]);
+    sum += std::log(softmax.total) - (logits(n, labels(n)) - softmax.top);
+  }
+  return sum / N;
+}
+
+void softmax_loss_backward(View<const float, 2> logits, View<const int, 1> labels,
+                           View<float, 2> logits_gradient) {
+  const auto [N, K] = logits.extents();
+  for (int n = 0; n < N; ++n) {
+    const Softmax softmax(logits[n]);
+    for (int k = 0; k < K; ++k) {
+      const float probability = std::exp(logits(n, k) - softmax.top) / softmax.total;
+      logits_gradient(n, k) = (probability - (k == labels(n) ? 1 : 0)) / N;
+    }
+  }
+}
+
+}  // namespace convlab::backprop

@@ -1,0 +1,8 @@
+#include "07_backprop/autodiff.hpp"
+#include "remote/adapter.hpp"
+
+namespace convlab::backprop {
+
+CONVLAB_ADAPTER(OFFER(autodiff))
+
+}  // namespace convlab::backprop

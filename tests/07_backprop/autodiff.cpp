@@ -1,0 +1,230 @@
+#include "07_backprop/autodiff.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "07_backprop/toy_network.hpp"
+#include "check/compare.hpp"
+#include "check/tolerance.hpp"
+#include "graph/printer.hpp"
+#include "graph/validity.hpp"
+#include "judge/brute_force.hpp"
+#include "judge/budgets.hpp"
+#include "judge/statements.hpp"
+#include "judge/student.hpp"
+
+namespace convlab::backprop::autodiff_check {
+
+using graph::Command, graph::Computation, graph::Kind, graph::Submatrix;
+using Outcome = std::optional<Failure>;
+
+constexpr auto student_autodiff = STUDENT(autodiff);
+constexpr long most_cells = 20'000;
+constexpr long most_commands = 1000;
+
+// A forward computation. Each worked one brings in one new thing, which is then the likely cause of a
+// failure.
+struct Case {
+  Computation forward;
+  std::string novelty;
+};
+
+Case worked_case(const std::string& statements, const std::string& novelty) {
+  return {graph::from_statements(statements, toy_components()), novelty};
+}
+
+std::span<const Command> appended(const Computation& forward, const Computation& result) {
+  return std::span(result.commands).subspan(forward.commands.size());
+}
+
+std::string why_against_rules(const Computation& forward, const Computation& result) {
+  const auto begins_with = [](const auto& whole, const auto& start) {
+    return std::ranges::mismatch(start, whole).in1 == start.end();
+  };
+  if (!begins_with(result.commands, forward.commands))
+    return "The result must begin with the forward commands, unchanged.";
+  if (!begins_with(result.matrices, forward.matrices) || result.components != forward.components)
+    return "The result must keep the forward computation's matrices and components.";
+  long cells = 0;
+  for (const graph::Matrix& size : std::span(result.matrices).subspan(forward.matrices.size())) {
+    if (size.rows < 0 || size.cols < 0)
+      return fmt::format("A matrix is declared as {}×{}.", size.rows, size.cols);
+    cells += std::min(long{size.rows} * size.cols, most_cells + 1);
+  }
+  if (cells > most_cells || std::ssize(result.commands) > most_commands)
+    return "The backward pass is hundreds of times the size of the forward one.";
+
+  const graph::Matrix output = forward.matrices[forward.commands.back().sources[0].matrix];
+  long inputs = 0;
+  for (const Command& command : appended(forward, result)) {
+    if (const std::string why = why_malformed(result, command); !why.empty())
+      return fmt::format("In your commands[{}], {}.", &command - result.commands.data(), why);
+    const std::string text = to_text(result, command);
+    if (const std::string why = why_overlapping(result, command); !why.empty())
+      return fmt::format("In `{}`, {}.", text, why);
+    if (!std::set{Kind::input, Kind::fill, Kind::copy, Kind::add, Kind::sum, Kind::backprop, Kind::marker}
+             .contains(command.kind))
+      return fmt::format("`{}` has no place in the backward pass. Allocations and frees are added for you.",
+                         text);
+    if (!command.target.is_empty() && command.target.matrix < std::ssize(forward.matrices))
+      return fmt::format("`{}` writes to a forward matrix. Each gradient needs a new one.", text);
+    if (command.kind == Kind::input && (++inputs > 1 || result.matrices[command.target.matrix] != output))
+      return fmt::format("There must be just one new input, of the output's shape, and there is `{}`.", text);
+  }
+  return inputs == 0 ? "The output's gradient never comes in. It needs an `input` command." : "";
+}
+
+Outcome wrong_gradient(const Case& each, const Computation& result, Random& random) {
+  const Computation training = with_memory(result);
+  if (const std::string error = first_error(training); !error.empty()) {
+    return Failure{
+        .summary = "It fails chapter 6's checker: " + error + ".",
+        .diagnosis =
+            contains(error, "nothing has written")
+                ? "A new matrix is undefined. Fill a gradient with 0 before anything adds to it, or reads it."
+                : ""};
+  }
+  const ToyProblem problem(each.forward, random);
+  Vector actual;
+  try {
+    actual = problem.gradient_from(training);
+  } catch (const BadBackprop& bad) {
+    return Failure{
+        .summary = fmt::format("In `{}`, {}.", to_text(training, training.commands[bad.command]), bad.why)};
+  }
+  const Vector expected = problem.true_gradient();
+  double largest = 1;
+  for (const double slope : expected) largest = std::max(largest, std::abs(slope));
+  // Each command rounds a value once each way, and a later layer magnifies that by at most a few times.
+  const double limit = largest * rounding_bound(64 * std::ssize(each.forward.commands));
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    if (is_close(actual[i], expected[i], limit)) continue;
+    const bool updates = std::ranges::any_of(result.commands, &Command::updates_model);
+    return Failure{.summary = fmt::format(
+                       "A weight of {} gets the gradient {:.6g}, and finite differences give {:.6g} ± {:.1g}",
+                       ToyProblem::owner_of(i), actual[i], expected[i], limit),
+                   .diagnosis = updates ? each.novelty : "No backprop has updates_model set."};
+  }
+  return std::nullopt;
+}
+
+Outcome needless_work(const Computation& forward, const Computation& result) {
+  for (const Command& command : appended(forward, result)) {
+    const std::string text = to_text(result, command);
+    if (command.kind == Kind::backprop) {
+      const graph::Component& component = result.components[command.component];
+      for (const auto& [which, is_needed] :
+           {std::pair(0, component.needs_input), {1, component.needs_output}}) {
+        if (is_needed || command.sources.at(which).is_empty()) continue;
+        return over_budget(fmt::format("`{}` is given its {}, which it does not need.", text,
+                                       which == 0 ? "input" : "output"),
+                           "That keeps a matrix alive until the backward pass. Leave the operand empty.");
+      }
+    }
+    const auto reads_it = [&](const Command& other) {
+      return std::ranges::count(other.sources, command.target.matrix, &Submatrix::matrix) > 0;
+    };
+    const bool is_read =
+        command.target.is_empty() ? command.updates_model : std::ranges::any_of(result.commands, reads_it);
+    if (is_read || command.kind == Kind::marker) continue;
+    return over_budget(
+        fmt::format("nothing uses what `{}` makes.", text),
+        "Only a matrix that depends on some weights needs a gradient. Find those in a pass forwards.");
+  }
+  return std::nullopt;
+}
+
+std::string listing(const Computation& computation) {
+  std::string text = declarations(computation);
+  for (const Command& command : computation.commands) text += "\n" + to_text(computation, command);
+  return text;
+}
+
+void require_right(const std::vector<Case>& cases, bool must_be_lean = false) {
+  Random random(part_seed());
+  for (const Case& each : cases) {
+    REQUIRE(accept(on_case("the computation below", [&]() -> Outcome {
+      const Computation result = student_autodiff(each.forward);
+      if (const std::string why = why_against_rules(each.forward, result); !why.empty())
+        return Failure{.summary = why,
+                       .picture = listing(each.forward),
+                       .diagnosis = why.starts_with("In your") ? each.novelty : ""};
+      Outcome failure = wrong_gradient(each, result, random);
+      if (!failure && must_be_lean) failure = needless_work(each.forward, result);
+      if (failure) failure->picture = listing(result);
+      return failure;
+    })));
+  }
+}
+
+std::vector<Case> chains() {
+  return {
+      worked_case(
+          "matrix m1(2, 3), m2(2, 4); m1 = user input; affine.Propagate(NULL, m1, &m2); output m2 to user",
+          ""),
+      worked_case(R"(matrix m1(2, 3), m2(2, 3), m3(2, 2); m1 = user input; gain.Propagate(NULL, m1, &m2);
+                     affine.Propagate(NULL, m2, &m3); output m3 to user)",
+                  "One layer comes out right. With two, the second must go backwards first, and hand its "
+                  "input's gradient on."),
+      worked_case(
+          R"(matrix m1(2, 3), m2(2, 3), m3(2, 3), m4(2, 3); m1 = user input; gain.Propagate(NULL, m1, &m2);
+                     tanh.Propagate(NULL, m2, &m3); sine.Propagate(NULL, m3, &m4); output m4 to user)",
+          "Layers with weights come out right. One without must still pass the gradient back."),
+      worked_case("matrix m1(2, 3), m2(2, 3), m3(2, 3); m1 = user input; gain.Propagate(NULL, m1, &m2); m3 = "
+                  "m2; output m3 to user",
+                  "What is new here is the copy. It sends its target's gradient back to its source's."),
+      worked_case("matrix m1(2, 3), m2(2, 3), m3(2, 3); m1 = user input; gain.Propagate(NULL, m1, &m2); m3 = "
+                  "-2 * m2; output m3 to user",
+                  "What is new here is alpha. The gradient is multiplied by it too."),
+      worked_case(R"(matrix m1(3, 4), m2(3, 4), m3(2, 2); m1 = user input; gain.Propagate(NULL, m1, &m2);
+                     tanh.Propagate(NULL, m2(1:2, 1:2), &m3); output m3 to user)",
+                  "What is new here is a part of a matrix. Its gradient is the same rectangle of that "
+                  "matrix's gradient.")};
+}
+
+std::vector<Case> forks() {
+  const std::string start = "m1 = user input; gain.Propagate(NULL, m1, &m2);";
+  std::vector<Case> cases{
+      worked_case("matrix m1(2, 3), m2(2, 3), m3(2, 3);" + start + "m3 = m2; m3 += 2 * m2; output m3 to user",
+                  "m2 is used twice, so its gradient is the sum of what both uses send back. The reverse of "
+                  "a copy is an add."),
+      worked_case("matrix m1(2, 3), m2(2, 3), m3(2, 3), m4(2, 3);" + start +
+                      "tanh.Propagate(NULL, m2, &m3); m4 = m3; m4 += m2; output m4 to user",
+                  "m2 is used twice, and tanh.Backprop overwrites its target, which wipes out what the other "
+                  "use sent back. Give it a new matrix, and add that."),
+      worked_case(
+          "matrix m1(1, 3), m2(1, 3), m3(3, 3);" + start + "m3.CopyRows(1, m2[0x3]); output m3 to user",
+          "One row is repeated, so its gradient is the sum of all the rows'."),
+      worked_case(
+          "matrix m1(3, 3), m2(3, 3), m3(1, 3);" + start +
+              "m3 = m1(0:0, 0:2); m3.AddRowRanges(1, m2, [0:2]); output m3 to user",
+          "Rows are summed, so each of them gets the sum's gradient. An `add` from one row repeats it."),
+      worked_case(
+          "matrix m1(2, 3), m2(2, 3), m3(2, 3);" + start + "gain.Propagate(NULL, m2, &m3); output m3 to user",
+          "One component is used twice. Each use needs a backprop of its own.")};
+  Random random(part_seed() + 1);
+  for (int i = 0; i < 40; ++i) cases.push_back({random_forward(random, 1 + i / 5)});
+  return cases;
+}
+
+TEST_CASE("autodiff: chains") {
+  require_right(chains());
+}
+
+TEST_CASE("autodiff: fan-out") {
+  require_right(forks());
+}
+
+TEST_CASE("autodiff: nothing needless") {
+  require_right(chains(), true);
+  require_right(
+      {worked_case(R"(matrix m1(2, 3), m2(2, 3), m3(2, 3); m1 = user input; tanh.Propagate(NULL, m1, &m2);
+                                gain.Propagate(NULL, m2, &m3); output m3 to user)",
+                   "")},
+      true);
+  require_right(forks(), true);
+}
+
+}  // namespace convlab::backprop::autodiff_check

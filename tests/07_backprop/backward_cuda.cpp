@@ -1,0 +1,74 @@
+#include "07_backprop/gradient_checks.hpp"
+#include "conv/layer_set.hpp"
+#include "judge/kernel_check.hpp"
+
+namespace convlab::backprop::backward_cuda_check {
+
+constexpr Student<DeviceRun(View<const float, 5>, View<const float, 5>, Window3, View<float, 5>, RunOptions)>
+    student_backward{"backward_cuda"};
+
+DeviceRun call(const Convolution& problem, View<float, 5> gradient, RunOptions options) {
+  return student_backward(problem.input, problem.output_gradient, problem.window, gradient, options);
+}
+
+std::string explain(const sim::Finding& error, const DeviceRun& /*run*/, const ConvShape& /*shape*/) {
+  if (error.kind == "race" && error.array == "filter_gradient") {
+    return "Several threads add to one weight, and blocks cannot wait for each other. Clear the array before "
+           "the launch, and add to it with atomicAdd.";
+  }
+  if (error.kind != "out-of-bounds") return {};
+  if (error.array == "output_gradient")
+    return "A weight has N·P·Q products, and its last block may stick out.";
+  return error.array == "input" ? "There is no product where a tap meets the padding, or past the last image."
+                                : "";
+}
+
+KernelCheck check() {
+  // A tap that meets only padding has no product to spoil, so only the last part looks for work on the host.
+  return {.student = call, .has_host_code = false, .values = filter_gradient_check({}), .explain = explain};
+}
+
+TEST_CASE("backward_cuda: one block") {
+  std::vector<ConvShape> shapes = random_shapes(
+      12, {.input = 7, .filter = 2, .stride = 3, .padding = 2, .dilation = 2, .images = 3, .channels = 2});
+  shapes.push_back({3, 2, 3, {1, 19, 14}, {1, 2, 3}, {{}, {2, 1, 0, 2}, {1, 2, 1}}});
+  REQUIRE(accept(check().run(shapes)));
+}
+
+TEST_CASE("backward_cuda: many blocks") {
+  REQUIRE(accept(check().run({layer_shape({3, 1, 2}, {37, 41}, {2, 1}, {1, 0, 0, 1})})));
+}
+
+TEST_CASE("backward_cuda: atomics") {
+  KernelCheck counted = check();
+  counted.has_host_code = true;
+  REQUIRE(accept(counted.run(
+      {layer_shape({4, 1, 2}, {33, 33}, {2, 2}, {})},
+      {words_per_thread(64, "A layer has few weights and many products. Share each sum among many threads."),
+       few_atomics(256,
+                   "Atomics on one address take turns. Sum a block's products in shared memory, or with "
+                   "shuffles, and let one thread add the total.")})));
+}
+
+TEST_CASE("race backward_cuda: 8x64x56x56") {
+  Random random(part_seed());
+  const ConvShape shape = layer_set.front().shape(8);
+  const Convolution problem = random_backward_problem(shape, random);
+  Tensor<float, 5> gradient(shape.filter_extents(), unwritten());
+  const DeviceRun run = call(problem, gradient, {.is_timed = true});
+  measure(times_of(run));
+  REQUIRE(accept(fault_of(run)));
+
+  // The last filter and the last channel are a layer of their own, small enough for the oracle.
+  const auto last_plane = [](View<const float, 5> array) {
+    return Tensor<float, 5>::copy_of(array.slice(1, array.extent(1) - 1, array.extent(1)));
+  };
+  const Tensor<float, 5> taps = last_plane(gradient.view().slice(0, shape.K - 1, shape.K));
+  const Expected right = filter_gradient_oracle({.input = last_plane(problem.input),
+                                                 .filter = taps,
+                                                 .window = problem.window,
+                                                 .output_gradient = last_plane(problem.output_gradient)});
+  REQUIRE(accept(compare({taps.begin(), taps.end()}, right)));
+}
+
+}  // namespace convlab::backprop::backward_cuda_check

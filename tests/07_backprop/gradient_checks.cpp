@@ -1,0 +1,347 @@
+#include "07_backprop/gradient_checks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <utility>
+
+#include "check/tolerance.hpp"
+#include "system/text.hpp"
+#include "tensor/random.hpp"
+
+namespace convlab::backprop {
+namespace {
+
+using Oracle = Expected (*)(const Convolution& problem);
+
+// The mistake of finding the right gradient of another problem. It may take a few more roundings.
+Mistake solving(Oracle right, std::string diagnosis, const std::function<void(Convolution&)>& alter) {
+  return {std::move(diagnosis), [=](Convolution problem, const Extents<5>& /*extents*/) {
+            alter(problem);
+            Expected result = right(problem);
+            for (double& limit : result.limits) limit *= 4;
+            return result;
+          }};
+}
+
+ConvCheck check_against(Oracle right, GradientArray array, const Backward& backward) {
+  return {
+      .is_layer = true,
+      .gradient = std::move(array),
+      .answer = [right](const Convolution& problem, const Extents<5>& /*extents*/) { return right(problem); },
+      .convolve = backward};
+}
+
+void add_window_mistakes(Oracle right, ConvCheck& check) {
+  for (const auto& [diagnosis, alter] : window_mistakes()) {
+    check.mistakes.push_back(solving(right, diagnosis, [alter = alter](Convolution& problem) {
+      alter(problem.window, problem.shape().filter);
+    }));
+  }
+}
+
+void add_batch_mistakes(Oracle right, ConvCheck& check) {
+  const auto weighing = [&](const char* diagnosis, double (*weight)(int n, int N, long outputs)) {
+    check.mistakes.push_back(solving(right, diagnosis, [weight](Convolution& problem) {
+      const View<float, 5> gradient = problem.output_gradient;
+      for_each_index(gradient.extents(), [&](const Extents<5>& at) {
+        gradient.at(at) *= static_cast<float>(weight(at[0], gradient.extent(0), gradient[0][0].size()));
+      });
+    }));
+  };
+  weighing("Only the last image counts: each one overwrites the gradient, where it should add to it.",
+           [](int n, int N, long /*outputs*/) { return n == N - 1 ? 1.0 : 0.0; });
+  weighing("Only the first image counts. The gradient is a sum over the whole batch.",
+           [](int n, int /*N*/, long /*outputs*/) { return n == 0 ? 1.0 : 0.0; });
+  weighing("You take the mean over the batch. Take the sum: the loss has already divided by N.",
+           [](int /*n*/, int N, long /*outputs*/) { return 1.0 / N; });
+  weighing(
+      "The running sum is divided by N again after each image. Do not divide at all: the loss already has.",
+      [](int n, int N, long /*outputs*/) { return std::pow(N, n - N); });
+  weighing("You take the mean over the outputs. Take the sum.",
+           [](int /*n*/, int /*N*/, long outputs) { return 1.0 / static_cast<double>(outputs); });
+  weighing("You take the mean over all the images' outputs. Take the sum.",
+           [](int /*n*/, int N, long outputs) { return 1.0 / static_cast<double>(N * outputs); });
+}
+
+// Each cell keeps one term: that of the last output to read it, or of the first, as the loops happen to run.
+Mistake overwriting_cells(bool keeps_last) {
+  return {
+      "Each cell keeps only one of its terms. Patches overlap, so add to a cell, and do not assign to it.",
+      [keeps_last](const Convolution& problem, const Extents<5>& /*extents*/) {
+        Expected result = input_gradient_oracle(problem);
+        const Tensor<double, 2> moved = input_sensitivities(problem);
+        const int outputs = moved.extent(1);
+        for_each_index(Extents<3>{problem.input.extent(0), moved.extent(0), outputs}, [&](const auto& at) {
+          const int output = keeps_last ? at[2] : outputs - 1 - at[2];
+          const double term = moved(at[1], output) * problem.output_gradient[at[0]].data()[output];
+          if (term != 0) result.values[at[0] * moved.extent(0) + at[1]] = term;
+        });
+        return result;
+      }};
+}
+
+Mistake writing_to_first_group() {
+  return {
+      "Every filter sends its gradient to the first group's channels. Group g starts at channel g * (C / "
+      "groups).",
+      [](const Convolution& problem, const Extents<5>& extents) {
+        Expected result = input_gradient_oracle(problem);
+        const int size = problem.filter.extent(1);
+        for (std::vector<double>* numbers : {&result.values, &result.limits}) {
+          const View<double, 5> cells(numbers->data(), extents);
+          for_each_index(extents, [&](Extents<5> at) {
+            const double moved = std::exchange(cells.at(at), 0);
+            at[1] %= size;
+            cells.at(at) += moved;
+          });
+        }
+        for (double& limit : result.limits) limit *= problem.groups;
+        return result;
+      }};
+}
+
+constexpr const char* unexchanged_axes =
+    "The filter's channel axes are not exchanged. Going backwards the sum runs over k, its first axis, and c "
+    "picks the plane of the result.";
+
+void exchange_channel_axes(Convolution& problem) {
+  const int size = problem.filter.extent(1);
+  if (problem.filter.extent(0) != size * problem.groups) return;
+  for (int first = 0; first < problem.filter.extent(0); first += size) {
+    const View<float, 5> group = problem.filter.view().slice(0, first, first + size);
+    copy_elements(Tensor<float, 5>::copy_of(group.transposed()).view(), group);
+  }
+}
+
+// The size of the least input that has this many outputs. A stride may have dropped a few more cells.
+int least_input(int outputs, int taps, Axis axis) {
+  return (outputs - 1) * axis.stride + (taps - 1) * axis.dilation + 1 - axis.pad_before - axis.pad_after;
+}
+
+std::string explain_forgotten_cells(const ConvShape& shape, const std::vector<float>& actual,
+                                    const Expected& expected) {
+  const Extents<5> outputs = shape.output_extents();
+  const int height = least_input(outputs[3], shape.filter[1], shape.window.rows);
+  const int width = least_input(outputs[4], shape.filter[2], shape.window.cols);
+  bool are_trailing = true;
+  bool are_unread = true;
+  std::size_t cell = 0;
+  for_each_index(shape.input_extents(), [&](const Extents<5>& at) {
+    if (!is_close(actual[cell], expected.values[cell], expected.limits[cell])) {
+      are_trailing &= is_unwritten(actual[cell]) && (at[3] >= height || at[4] >= width);
+      are_unread &= is_unwritten(actual[cell]) && expected.values[cell] == 0;
+    }
+    ++cell;
+  });
+  if (are_trailing) {
+    return "The trailing cells, which the stride left over, are forgotten. The input's size does not follow "
+           "from the output's: take it from input_gradient.";
+  }
+  return are_unread ? "No output read the cells marked ?, but they still need their gradient, which is 0."
+                    : "";
+}
+
+// What a bad index into one of the arrays says about the loops.
+std::string explain_bad_index(const Failure& failure, const ConvShape& shape) {
+  const auto is_outside = [&](std::span<const int> extents) {
+    return failure.summary.ends_with("outside an array of " + join_numbers(extents) + ".");
+  };
+  const Extents<4> filter{shape.K, shape.C / shape.groups, shape.filter[1], shape.filter[2]};
+  if (is_outside(filter) && filter[0] != filter[1])
+    return "The filter is K×(C / groups)×R×S both ways. Its second index counts within the group.";
+  const bool is_padded = shape.window.rows.pad_before + shape.window.rows.pad_after +
+                             shape.window.cols.pad_before + shape.window.cols.pad_after >
+                         0;
+  if (is_padded && contains(failure.summary, "is outside an array") && contains(failure.summary, "-"))
+    return "Some taps meet the padding, which has no storage and no gradient. Test an index before you use "
+           "it.";
+  return {};
+}
+
+}  // namespace
+
+std::vector<std::pair<std::string, void (*)(Window3&, const Extents<3>&)>> window_mistakes() {
+  using Size = const Extents<3>&;
+  return {
+      {"The backward window ignores the stride. Output p read the cells from p * stride on.",
+       [](Window3& window, Size) { window.rows.stride = window.cols.stride = 1; }},
+      {"The columns move by the rows' stride. Each axis has its own.",
+       [](Window3& window, Size) { window.cols.stride = window.rows.stride; }},
+      {"The dilation is ignored: neighbouring taps lie that many cells apart.",
+       [](Window3& window, Size) { window.rows.dilation = window.cols.dilation = 1; }},
+      {"The stride and the dilation are exchanged. The stride goes with p, and the dilation with r.",
+       [](Window3& window, Size) {
+         for (Axis* axis : {&window.rows, &window.cols}) std::swap(axis->stride, axis->dilation);
+       }},
+      {"The padding is ignored. Output 0's patch begins before cell 0.",
+       [](Window3& window, Size) { window.rows.pad_before = window.cols.pad_before = 0; }},
+      {"The padding moves the patch the wrong way.",
+       [](Window3& window, Size) {
+         for (Axis* axis : {&window.rows, &window.cols}) axis->pad_before = -axis->pad_before;
+       }},
+      {"You move the patch by the padding after the input. Only the padding before it moves anything.",
+       [](Window3& window, Size) {
+         for (Axis* axis : {&window.rows, &window.cols}) axis->pad_before = axis->pad_after;
+       }},
+      {"The width's padding is computed from the height's. Each axis has its own.",
+       [](Window3& window, Size) { window.cols.pad_before = window.rows.pad_before; }},
+      // As a convolution, the backward pass has R - 1 - pad_before of padding.
+      {"The width's padding is computed from the filter's height. Across, the filter has S taps, and not R.",
+       [](Window3& window, Size filter) {
+         window.cols.pad_before += (filter[2] - filter[1]) * window.cols.dilation;
+       }},
+      {"The width's padding is computed from the height: from R and the rows' padding. Each axis has its "
+       "own.",
+       [](Window3& window, Size filter) {
+         window.cols.pad_before = (filter[2] - 1) * window.cols.dilation -
+                                  ((filter[1] - 1) * window.rows.dilation - window.rows.pad_before);
+       }},
+  };
+}
+
+ConvCheck input_gradient_check(const Backward& backward) {
+  const auto latest = std::make_shared<ConvShape>();
+  ConvCheck check = check_against(
+      input_gradient_oracle,
+      {"input_gradient", [](const ConvShape& shape) { return shape.input_extents(); }, {"image", "channel"}},
+      [=](const Convolution& problem, View<float, 5> gradient) {
+        *latest = problem.shape();
+        backward(problem, gradient);
+      });
+  check.annotate = [latest](Failure& failure, const std::vector<float>& actual, const Expected& expected) {
+    if (std::string cause = explain_forgotten_cells(*latest, actual, expected); !cause.empty())
+      failure.diagnosis = std::move(cause);
+  };
+  check.explain = explain_bad_index;
+  check.mistakes = {
+      solving(
+          input_gradient_oracle,
+          "The filter is the wrong way round. If you scatter each output's gradient, use it as it is. If you "
+          "slide it over the output's gradient, flip it.",
+          [](Convolution& problem) {
+            problem.filter = Tensor<float, 5>::copy_of(problem.filter.view().reversed(3).reversed(4));
+          }),
+      solving(input_gradient_oracle, unexchanged_axes, exchange_channel_axes), overwriting_cells(true),
+      overwriting_cells(false),
+      solving(input_gradient_oracle,
+              "Only the last filter counts. Every filter of a group reads a channel, so their terms add up.",
+              [](Convolution& problem) {
+                std::fill(problem.filter.begin(), problem.filter.end() - problem.filter[0].size(), 0.0F);
+              })};
+  check.mistakes.push_back(writing_to_first_group());
+  add_window_mistakes(input_gradient_oracle, check);
+  return check;
+}
+
+ConvCheck filter_gradient_check(const Backward& backward) {
+  ConvCheck check = check_against(filter_gradient_oracle,
+                                  {"filter_gradient",
+                                   [](const ConvShape& shape) { return shape.filter_extents(); },
+                                   {"filter", "channel"}},
+                                  backward);
+  check.explain = explain_bad_index;
+  check.mistakes = {
+      {"The filter's gradient is flipped. Nothing flips here: tap 0 met the first cell of each patch.",
+       [](const Convolution& problem, const Extents<5>& extents) {
+         Expected result = filter_gradient_oracle(problem);
+         for (std::vector<double>* numbers : {&result.values, &result.limits}) {
+           const View<double, 5> right(numbers->data(), extents);
+           copy_elements(Tensor<double, 5>::copy_of(right.reversed(3).reversed(4)).view(), right);
+         }
+         return result;
+       }},
+      solving(filter_gradient_oracle,
+              "Every filter reads the first group's channels. Group g starts at channel g * (C / groups).",
+              [](Convolution& problem) {
+                const View<float, 5> input = problem.input;
+                const int size = problem.filter.extent(1);
+                for (int first = size; first < input.extent(1); first += size)
+                  copy_elements(input.slice(1, 0, size), input.slice(1, first, first + size));
+              })};
+  add_batch_mistakes(filter_gradient_oracle, check);
+  add_window_mistakes(filter_gradient_oracle, check);
+  return check;
+}
+
+ConvCheck bias_gradient_check(const Backward& backward) {
+  ConvCheck check = check_against(bias_gradient_oracle,
+                                  {"bias_gradient",
+                                   [](const ConvShape& shape) {
+                                     return Extents<5>{shape.K, 1, 1, 1, 1};
+                                   },
+                                   {}},
+                                  backward);
+  check.result_extents = [](const ConvShape& shape) { return std::vector{shape.K}; };
+  const auto repeating = [&](const char* diagnosis, long (*times)(const Convolution&)) {
+    check.mistakes.push_back(solving(bias_gradient_oracle, diagnosis, [times](Convolution& problem) {
+      for (float& gradient : problem.output_gradient) gradient *= static_cast<float>(times(problem));
+    }));
+  };
+  repeating("Each output's gradient is added once for each channel. The bias went into an output only once.",
+            [](const Convolution& problem) -> long { return problem.filter.extent(1); });
+  repeating("Each output's gradient is added once for each tap. The bias went into an output only once.",
+            [](const Convolution& problem) -> long { return problem.filter[0].size(); });
+  add_batch_mistakes(bias_gradient_oracle, check);
+  return check;
+}
+
+std::optional<Failure> adjoint_test(const ConvCheck& check, Tensor<float, 5> Convolution::*array,
+                                    const ConvShape& shape) {
+  Random random(part_seed());
+  const Convolution problem = random_backward_problem(shape, random);
+  const Expected outputs = oracle(problem, shape.output_extents());
+  double forwards = 0;
+  double magnitude = 0;
+  for (std::size_t i = 0; i < outputs.values.size(); ++i) {
+    forwards += outputs.values[i] * problem.output_gradient.data()[i];
+    magnitude += outputs.limits[i] * std::abs(problem.output_gradient.data()[i]);
+  }
+  // The oracle's limits are its terms' magnitudes, times its own bound. The gradient's sums are of another
+  // length.
+  const long terms = array == &Convolution::input ? problem.filter.size() / shape.C
+                                                  : problem.output_gradient.size() / shape.K;
+  const double limit = magnitude / rounding_bound(shape.taps() + 1) * rounding_bound(terms + 1);
+
+  return on_case(check.describe(shape), [&]() -> std::optional<Failure> {
+    Tensor<float, 5> gradient((problem.*array).extents(), unwritten());
+    check.convolve(problem, gradient);
+    double backwards = 0;
+    for (long i = 0; i < gradient.size(); ++i)
+      backwards += double{gradient.data()[i]} * (problem.*array).data()[i];
+    if (is_close(backwards, forwards, limit)) return std::nullopt;
+    return Failure{.summary =
+                       fmt::format("Small cases are right, but on this larger one {} fails the adjoint test: "
+                                   "its dot product is {:.7g}, expected {:.7g} ± {:.1g}",
+                                   check.gradient->name, backwards, forwards, limit)};
+  });
+}
+
+std::vector<ConvShape> plain_shapes() {
+  std::vector<ConvShape> shapes = random_shapes(15, {.input = 6, .filter = 3});
+  shapes.push_back(layer_shape({1, 1, 1}, {4, 6}, {2, 3}, {}));
+  return shapes;
+}
+
+std::vector<ConvShape> strided_shapes() {
+  return {{.input = {1, 1, 5}, .filter = {1, 1, 3}, .window = {.cols = {2}}},
+          {.input = {1, 1, 8}, .filter = {1, 1, 3}, .window = {.cols = {2}}},
+          {.input = {1, 6, 5}, .filter = {1, 2, 2}, .window = {.rows = {3}, .cols = {2}}},
+          {.input = {1, 7, 8}, .filter = {1, 3, 2}, .window = {.rows = {2}, .cols = {3}}}};
+}
+
+std::vector<ConvShape> windowed_shapes(int images, int channels) {
+  std::vector<ConvShape> shapes = random_shapes(30, {.input = 7,
+                                                     .filter = 3,
+                                                     .stride = 3,
+                                                     .padding = 2,
+                                                     .dilation = 2,
+                                                     .images = images,
+                                                     .channels = channels});
+  shapes.push_back({images, channels, 1, {1, 6, 8}, {1, 3, 2}, {{}, {2}, {3, 1}}});
+  return shapes;
+}
+
+}  // namespace convlab::backprop
