@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "graph/computation.hpp"
-#include "tensor/view.hpp"
+#include "tensor/tensor.hpp"
 
 namespace convlab::graph {
 
@@ -63,7 +63,7 @@ class Executor {
   const Computation& computation_;
   Network& network_;
   std::vector<long> offsets_;
-  std::vector<float> arena_;
+  std::vector<float, CacheLineAllocator<float>> arena_;
   std::vector<std::vector<float>> storage_;
   std::vector<State> states_;
   bool fills_with_nan_ = true;

@@ -22,6 +22,31 @@ float sum_of(View<const float, 1> row) {
   return sum;
 }
 
+// Adds one row of the unrolled matrix to its plane. Its first output found the tap at (top, left).
+void fold_row(View<const float, 2> row, int top, int left, Window window, View<float, 2> plane) {
+  const auto [H, W] = plane.extents();
+  for (int p = 0; p < row.extent(0); ++p) {
+    for (int q = 0; q < row.extent(1); ++q) {
+      const int h = top + p * window.rows.stride;
+      const int w = left + q * window.cols.stride;
+      // im2col copied a cell to many places, so it collects from them all.
+      if (h >= 0 && h < H && w >= 0 && w < W) plane(h, w) += row(p, q);
+    }
+  }
+}
+
+// The same for the usual layer, whose stride is 1 and whose output is as wide as its input. The row is then
+// the whole plane, shifted, and one long loop suits vectors far better than many short ones. Only the
+// elements that would wrap round to the next line must be left out.
+void fold_shifted_row(const float* row, int shift, const std::vector<int>& is_inside, View<float, 2> plane) {
+  float* cells = plane.data();
+  const int end = std::min<long>(is_inside.size(), plane.size() - shift);
+  for (int i = std::max(0, -shift); i < end; ++i) {
+    const float element = row[i];
+    cells[i + shift] += is_inside[i] ? element : 0;
+  }
+}
+
 }  // namespace
 
 void col2im(View<const float, 2> columns, Extents<2> filter, Window window, Extents<2> output,
@@ -29,24 +54,24 @@ void col2im(View<const float, 2> columns, Extents<2> filter, Window window, Exte
   const auto [C, H, W] = image.extents();
   const auto [R, S] = filter;
   const auto [P, Q] = output;
+  const bool is_shift = window.rows.stride == 1 && window.cols.stride == 1 && Q == W;
+  std::vector<int> is_inside(P * Q);
   std::fill_n(image.data(), image.size(), 0.0F);
-  for (int tap = 0; tap < C * R * S; ++tap) {
-    const int c = tap / (R * S);
-    const int r = tap / S % R;
-    const int s = tap % S;
-    // The outputs from `first` up to `end` found this tap inside the image, whatever their row.
+  for (int s = 0; s < S; ++s) {
     const int left = s * window.cols.dilation - window.cols.pad_before;
-    const int step = window.cols.stride;
-    int first = 0;
-    int end = Q;
-    while (first < end && left + first * step < 0) ++first;
-    while (first < end && left + (end - 1) * step >= W) --end;
-
     for (int p = 0; p < P; ++p) {
-      const int h = p * window.rows.stride - window.rows.pad_before + r * window.rows.dilation;
-      if (h < 0 || h >= H) continue;
-      // im2col copied a cell to many places, so it collects from them all.
-      for (int q = first; q < end; ++q) image(c, h, left + q * step) += columns(tap, p * Q + q);
+      for (int q = 0; q < Q; ++q) is_inside[p * Q + q] = left + q >= 0 && left + q < W;
+    }
+    for (int r = 0; r < R; ++r) {
+      const int top = r * window.rows.dilation - window.rows.pad_before;
+      for (int c = 0; c < C; ++c) {
+        const float* row = columns[(c * R + r) * S + s].data();
+        if (is_shift) {
+          fold_shifted_row(row, top * W + left, is_inside, image[c]);
+        } else {
+          fold_row({row, {P, Q}}, top, left, window, image[c]);
+        }
+      }
     }
   }
 }

@@ -7,6 +7,21 @@
 namespace convlab::backprop {
 namespace {
 
+// The four cells that one output pools.
+struct Block {
+  float upper_left, upper_right, lower_left, lower_right;
+
+  float upper() const { return upper_right > upper_left ? upper_right : upper_left; }
+  float lower() const { return lower_right > lower_left ? lower_right : lower_left; }
+};
+
+// A gradient goes wholly to the larger of two. The second must be strictly larger, so the first wins a tie.
+struct Split {
+  float first, second;
+
+  Split(float gradient, float a, float b) : first(b > a ? 0 : gradient), second(b > a ? gradient : 0) {}
+};
+
 // The softmax of a row is exp(logit - top) / total. Taking the largest logit off changes no probability, but
 // then no exponential is above 1, and the total is at least 1.
 struct Softmax {
@@ -56,33 +71,46 @@ void relu_backward(View<const float, 1> output, View<const float, 1> output_grad
 }
 
 void max_pool(View<const float, 3> input, View<float, 3> output) {
-  const auto [planes, P, Q] = output.extents();
-  for (int c = 0; c < planes; ++c) {
-    for (int p = 0; p < P; ++p) {
+  const int Q = output.extent(2);
+  for (int c = 0; c < output.extent(0); ++c) {
+    for (int p = 0; p < output.extent(1); ++p) {
       const float* upper = input[c][2 * p].data();
       const float* lower = input[c][2 * p + 1].data();
       float* largest = output[c][p].data();
-      for (int q = 0; q < Q; ++q)
-        largest[q] = std::max({upper[2 * q], upper[2 * q + 1], lower[2 * q], lower[2 * q + 1]});
+      // Rows are short, so long vectors would never be filled.
+#pragma omp simd simdlen(4)
+      for (int q = 0; q < Q; ++q) {
+        const Block block{upper[2 * q], upper[2 * q + 1], lower[2 * q], lower[2 * q + 1]};
+        largest[q] = std::max(block.upper(), block.lower());
+      }
     }
   }
 }
 
 void max_pool_backward(View<const float, 3> input, View<const float, 3> output_gradient,
                        View<float, 3> input_gradient) {
-  const auto [planes, P, Q] = output_gradient.extents();
-  const int W = input.extent(2);
+  const auto [planes, H, W] = input.extents();
+  const int Q = W / 2;
+  // An odd last row or column lies in no block.
+  if (H % 2 == 1 || W % 2 == 1) std::fill_n(input_gradient.data(), input_gradient.size(), 0.0F);
   for (int c = 0; c < planes; ++c) {
-    const float* cells = input[c].data();
-    float* gradients = input_gradient[c].data();
-    std::fill_n(gradients, input_gradient[c].size(), 0.0F);
-    for (int p = 0; p < P; ++p) {
+    for (int p = 0; p < H / 2; ++p) {
+      const float* upper = input[c][2 * p].data();
+      const float* lower = input[c][2 * p + 1].data();
+      const float* gradients = output_gradient[c][p].data();
+      float* to_upper = input_gradient[c][2 * p].data();
+      float* to_lower = input_gradient[c][2 * p + 1].data();
+      // Every cell is stored, winner or not, so there is no branch for the processor to guess at.
+#pragma omp simd simdlen(4)
       for (int q = 0; q < Q; ++q) {
-        // Two semi-finals and a final. A later cell must be strictly larger, so the first of a tie wins.
-        const int corner = 2 * p * W + 2 * q;
-        const int upper = corner + (cells[corner + 1] > cells[corner]);
-        const int lower = corner + W + (cells[corner + W + 1] > cells[corner + W]);
-        gradients[cells[lower] > cells[upper] ? lower : upper] = output_gradient(c, p, q);
+        const Block block{upper[2 * q], upper[2 * q + 1], lower[2 * q], lower[2 * q + 1]};
+        const Split rows(gradients[q], block.upper(), block.lower());
+        const Split above(rows.first, block.upper_left, block.upper_right);
+        const Split below(rows.second, block.lower_left, block.lower_right);
+        to_upper[2 * q] = above.first;
+        to_upper[2 * q + 1] = above.second;
+        to_lower[2 * q] = below.first;
+        to_lower[2 * q + 1] = below.second;
       }
     }
   }

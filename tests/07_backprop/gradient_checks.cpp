@@ -340,6 +340,8 @@ std::vector<ConvShape> windowed_shapes(int images, int channels) {
                                                      .dilation = 2,
                                                      .images = images,
                                                      .channels = channels});
+  // The usual layer keeps the size, and may well have a path of its own.
+  shapes.push_back(layer_shape({images, channels, 2}, {4, 5}, {3, 3}, {1, 1, 1, 1}));
   shapes.push_back({images, channels, 1, {1, 6, 8}, {1, 3, 2}, {{}, {2}, {3, 1}}});
   return shapes;
 }

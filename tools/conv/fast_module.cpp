@@ -9,12 +9,18 @@
 
 namespace convlab {
 
-Module build_fast(const Workbook& workbook, const Exercise& exercise) {
-  std::vector<const Exercise*> members{&exercise};
+std::vector<const Exercise*> passing_uses(const Workbook& workbook, const Exercise& exercise) {
+  std::vector<const Exercise*> passing;
   for (const std::string& name : exercise.uses) {
     const Exercise& used = workbook.course().select_one(name);
-    if (workbook.standing(used).status == Status::passed) members.push_back(&used);
+    if (workbook.standing(used).status == Status::passed) passing.push_back(&used);
   }
+  return passing;
+}
+
+Module build_fast(const Workbook& workbook, const Exercise& exercise) {
+  std::vector<const Exercise*> members = passing_uses(workbook, exercise);
+  members.insert(members.begin(), &exercise);
   const Activity activity("optimising " + exercise.id());
   return build_module(fast_recipe(members, workbook.folder().root()));
 }

@@ -7,7 +7,10 @@
 
 namespace convlab {
 
-// Builds an exercise with those of its `uses` that pass. Throws Rejection if it cannot be built.
+// Those of an exercise's `uses` that pass.
+std::vector<const Exercise*> passing_uses(const Workbook& workbook, const Exercise& exercise);
+
+// Builds an exercise with those. Throws Rejection if it cannot be built.
 Module build_fast(const Workbook& workbook, const Exercise& exercise);
 
 // Calls an Algorithm in a child, and throws Rejection if it fails. The seconds are always set.

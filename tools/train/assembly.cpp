@@ -95,19 +95,17 @@ Members choose_members(const Workbook& workbook, const Model& model, const std::
 
 ChildSetup build_trainer(const Workbook& workbook, const Members& members) {
   std::vector<const Exercise*> all = members.needed;
-  std::vector<std::string> helpers = members.algorithm->uses;
-  helpers.emplace_back("05_gemm/im2col");
-  for (const std::string& name : helpers) {
-    const Exercise& helper = workbook.course().select_one(name);
-    if (std::ranges::count(all, &helper) == 0 && passes(workbook, helper)) all.push_back(&helper);
-  }
+  std::ranges::copy(passing_uses(workbook, *members.algorithm), std::back_inserter(all));
   Recipe recipe = fast_recipe(all, workbook.folder().root());
   recipe.adapter.replace_filename("training.cpp");
   recipe.inner_adapter = members.algorithm->adapter();
   recipe.needs.push_back(openblas_recipe().needs.front());
   recipe.needs.push_back({"omp.h", "libgomp1", helper_path("trainer.so")});
   const Activity activity("compiling the network");
-  return build_module(recipe).child_setup(training_limits);
+  ChildSetup setup = build_module(recipe).child_setup(training_limits);
+  // Each batch sweeps through megabytes, which is more than the TLB covers in small pages.
+  setup.environment.emplace_back("GLIBC_TUNABLES=glibc.malloc.hugetlb=1");
+  return setup;
 }
 
 MemoryPlan plan_memory(const Workbook& workbook, Child& trainer, const Model& model, int batch, int threads) {

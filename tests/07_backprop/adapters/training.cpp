@@ -1,25 +1,21 @@
 // The chapter's exercises together, with a forward convolution from any other chapter.
 #include <numeric>
 
-#include "05_gemm/gemm.hpp"
 #include "07_backprop/autodiff.hpp"
 #include "07_backprop/backprop.hpp"
 #include "07_backprop/program.hpp"
 #include "07_backprop/train.hpp"
 #include "conv/algorithm.hpp"
-#include "conv/unroll.hpp"
 #include "peers/openblas.hpp"
+#include "train/same_unroll.hpp"
 #include "train/trainer.hpp"
 
 extern "C" const convlab::Offer* convlab_inner_offers();
 
+namespace convlab::backprop {
+
 // Each of these is null unless its file was built into this module.
 // NOLINTBEGIN(readability-redundant-declaration): these make them weak.
-namespace convlab::gemm {
-[[gnu::weak]] decltype(im2col) im2col;
-}
-
-namespace convlab::backprop {
 [[gnu::weak]] decltype(backward_data) backward_data;
 [[gnu::weak]] decltype(backward_filter) backward_filter;
 [[gnu::weak]] decltype(backward_data_gemm) backward_data_gemm;
@@ -46,8 +42,7 @@ void input_gradient(Images output_gradient, Images filter, Window window, View<f
 void weights_gradient(Images input, Images output_gradient, Window window, View<float, 4> filters,
                       View<float, 1> bias) {
   if (backward_filter != nullptr) return backward_filter(input, output_gradient, window, 1, filters, bias);
-  backward_filter_gemm(input, output_gradient, window, gemm::im2col != nullptr ? gemm::im2col : unroll,
-                       openblas_multiply, filters, bias);
+  backward_filter_gemm(input, output_gradient, window, train::same_unroll, openblas_multiply, filters, bias);
 }
 
 constexpr train::Operations operations{
