@@ -32,4 +32,9 @@ tidy_kernels() {
 }
 sources cl | tidy_kernels
 sources cl | grep -z /quantized | tidy_kernels -DDATA_TYPE=uchar -DIS_QUANTIZED
+# Debian 12 has no ruff. PyTorch is no dependency, so mypy goes without its types.
+python3 -m venv build/lint/python
+build/lint/python/bin/pip install --quiet --disable-pip-version-check 'ruff==0.14.*' 'mypy==1.18.*'
+build/lint/python/bin/ruff check --no-cache --line-length 110 --extend-select ANN,B,E,I,UP benchmarks
+build/lint/python/bin/mypy --strict --ignore-missing-imports --cache-dir build/lint/mypy benchmarks/*.py
 echo "Format and lint are clean."

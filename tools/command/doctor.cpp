@@ -3,6 +3,7 @@
 #include "course/installation.hpp"
 #include "system/input_error.hpp"
 #include "system/text.hpp"
+#include "train/dataset.hpp"
 
 namespace convlab {
 namespace {
@@ -132,6 +133,8 @@ Exit doctor(const WorkFolder& folder) {
 #else
   report.want(false, "pictures", "not built: install libstb-dev and libexif-dev, then run make");
 #endif
+  const bool has_data = fs::is_directory(train::fashion_mnist);
+  report.want(has_data, "Fashion-MNIST", has_data ? train::fashion_mnist : "missing, so run train needs --data: install dataset-fashion-mnist");
   const bool has_folder = fs::is_directory(folder.root());
   report.want(has_folder, "work folder",
               display_path(folder.root()) + (has_folder ? "" : " is not there: convlab init"));
