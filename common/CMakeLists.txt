@@ -69,7 +69,8 @@ if(CONVLAB_HAS_OPENCL)
 endif()
 
 if(CONVLAB_HAS_ONEDNN)
-  convlab_library(onednn SOURCES peers/onednn.cpp LINK convlab::conv ${DNNL_LIBRARY} OpenMP::OpenMP_CXX)
+  convlab_library(onednn SOURCES peers/onednn.cpp peers/onednn_backward.cpp
+                  LINK convlab::conv ${DNNL_LIBRARY} OpenMP::OpenMP_CXX)
   add_library(peer-onednn MODULE peers/onednn_adapter.cpp)
   target_link_libraries(peer-onednn PRIVATE convlab::onednn)
   convlab_warnings(peer-onednn)

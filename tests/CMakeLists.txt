@@ -27,10 +27,10 @@ endforeach()
 # The project's own tests. Each file is one ctest test, quick unless its name ends in _full_test.cpp. Those
 # in course/ run once for each chapter.
 convlab_glob(test_files tests/common/*_test.cpp tests/course/*_test.cpp tests/graph/*_test.cpp
-             tests/opencl/*_test.cpp tests/sim/*_test.cpp tests/tools/*_test.cpp)
+             tests/opencl/*_test.cpp tests/sim/*_test.cpp tests/tools/*_test.cpp tests/train/*_test.cpp)
 convlab_glob(support_files tests/support/*.cpp)
 convlab_program(convlab-tests ON_DEMAND SOURCES ${test_files} ${support_files}
-                LINK convlab::catch convlab::workbook convlab::conv convlab::graph convlab::io)
+                LINK convlab::catch convlab::workbook convlab::conv convlab::graph convlab::io convlab::train)
 add_custom_target(test-programs DEPENDS convlab-tests gpu-check)
 
 function(convlab_test name file)

@@ -1,6 +1,7 @@
 // Offers oneDNN as a module, so that `convlab bench` times it exactly as it times a student's code.
 #include "conv/algorithm.hpp"
 #include "peers/onednn.hpp"
+#include "peers/onednn_backward.hpp"
 
 namespace convlab {
 namespace {
@@ -19,6 +20,6 @@ Account convolve(View<const float, 5> input, View<const float, 5> /*filter*/, Vi
 
 }  // namespace
 
-CONVLAB_ADAPTER(OFFER(prepare), OFFER(convolve))
+CONVLAB_ADAPTER(OFFER(prepare), OFFER(convolve), OFFER(onednn_gradients))
 
 }  // namespace convlab

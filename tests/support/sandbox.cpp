@@ -34,8 +34,12 @@ std::string solution_of(const std::string& exercise) {
   return read_file(the_course().select_one(exercise).solution());
 }
 
+fs::path convlab_program() {
+  return fs::read_symlink("/proc/self/exe").parent_path() / "convlab";
+}
+
 Ending convlab_command(std::vector<std::string> arguments, std::vector<std::string> environment) {
-  arguments.insert(arguments.begin(), fs::read_symlink("/proc/self/exe").parent_path() / "convlab");
+  arguments.insert(arguments.begin(), convlab_program());
   return run({.arguments = std::move(arguments), .environment = std::move(environment)},
              {.cpu_seconds = 600, .wall_seconds = 900, .memory_bytes = 8192 * mebibyte});
 }

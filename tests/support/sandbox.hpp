@@ -17,7 +17,10 @@ std::string edited(std::string text, const std::string& from, const std::string&
 
 std::string solution_of(const std::string& exercise);
 
-// Runs the built command.
+// The built command.
+fs::path convlab_program();
+
+// Runs it.
 Ending convlab_command(std::vector<std::string> arguments, std::vector<std::string> environment = {});
 
 class Sandbox {
