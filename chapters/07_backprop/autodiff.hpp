@@ -25,9 +25,9 @@ namespace convlab::backprop {
 /// matrix is undefined until you write it. A backprop adds to its target or overwrites it, as its component's
 /// `backward.adds` says.
 ///
-/// **Budget:** a backprop is given its input only if the component `needs_input`, and its output only if it
-/// `needs_output`. No gradient is made for a matrix that depends on no weights. So the first layer's backprop
-/// has an empty target.
+/// **Budget:** only a component that `has_weights` is updated. A backprop is given its input only if the
+/// component `needs_input`, and its output only if it `needs_output`. No gradient is made for a matrix that
+/// depends on no weights. So the first layer's backprop has an empty target.
 graph::Computation autodiff(const graph::Computation& forward);
 
 }  // namespace convlab::backprop

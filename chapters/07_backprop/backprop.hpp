@@ -32,9 +32,9 @@ Vector numerical_gradient(const Function& f, const Vector& x, double step);
 
 /// Whether `claimed` is the gradient of `f` at `x`.
 ///
-/// The variables are of about size 1, but the values of `f` may be of any size. Let g be the largest
-/// magnitude in the true gradient. Accept a claim if every entry is within 10⁻⁷ g. Reject it if any is off by
-/// 10⁻⁴ g or more, or is NaN.
+/// The variables are of about size 1, but `f`, and its gradient with it, may be scaled by any factor. Let g
+/// be the largest magnitude in the true gradient. Accept a claim if every entry is within 10⁻⁷ g. Reject it
+/// if any is off by 10⁻⁴ g or more, or is NaN.
 bool is_gradient(const Function& f, const Vector& x, const Vector& claimed);
 
 /// Whether `backward` is the adjoint of `forward`, which takes `inputs` numbers and gives `outputs`.

@@ -14,8 +14,8 @@ using gemm::Layer;
 /// `filter_gradient` does not start at 0.
 ///
 /// **Budget:** where each weight's gradient is a sum of 4,096 products, no thread loads more than 64 cells.
-/// There is at most one atomic operation for each block, and for every 256 products. Those on shared memory
-/// count too.
+/// The atomic operations number no more than the blocks, and also no more than a 256th of the products. Those
+/// on shared memory count too.
 void backward_cuda(const float* input, const float* output_gradient, Layer layer, float* filter_gradient);
 
 }  // namespace convlab::backprop

@@ -100,7 +100,9 @@ Array read_idx(const fs::path& path) {
     const auto extent = big_endian<std::uint32_t>(&sizes[4 * axis]);
     count *= extent;
     if (extent > most_elements || count > most_elements)
-      throw InputError("{} is too large: the limit is {} values", stream.name(), with_commas(most_elements));
+      throw InputError(
+          "{} is too large: its header, read big-endian, has a size of {}, and the limit is {} values in all",
+          stream.name(), with_commas(extent), with_commas(most_elements));
     array.shape.push_back(static_cast<int>(extent));
   }
   reader_of(magic[2])(stream, static_cast<std::size_t>(count), array);

@@ -23,6 +23,7 @@ using Outcome = std::optional<Failure>;
 constexpr auto student_autodiff = STUDENT(autodiff);
 constexpr long most_cells = 20'000;
 constexpr long most_commands = 1000;
+constexpr std::size_t longest_listing = 15;
 
 // A forward computation. Each worked one brings in one new thing, which is then the likely cause of a
 // failure.
@@ -115,6 +116,9 @@ Outcome needless_work(const Computation& forward, const Computation& result) {
     const std::string text = to_text(result, command);
     if (command.kind == Kind::backprop) {
       const graph::Component& component = result.components[command.component];
+      if (command.updates_model && !component.has_weights)
+        return over_budget(fmt::format("`{}` updates a component that has no weights.", text),
+                           "An update is a side effect, which no optimiser may remove.");
       for (const auto& [which, is_needed] :
            {std::pair(0, component.needs_input), {1, component.needs_output}}) {
         if (is_needed || command.sources.at(which).is_empty()) continue;
@@ -136,9 +140,12 @@ Outcome needless_work(const Computation& forward, const Computation& result) {
   return std::nullopt;
 }
 
-std::string listing(const Computation& computation) {
-  std::string text = declarations(computation);
-  for (const Command& command : computation.commands) text += "\n" + to_text(computation, command);
+// A verdict has room for only so many lines. Then the first `spare` commands give way.
+std::string listing(const Computation& computation, std::size_t spare = 0) {
+  const std::size_t skipped = computation.commands.size() > longest_listing ? spare : 0;
+  std::string text = skipped > 0 ? "(after the forward commands)" : declarations(computation);
+  for (const Command& command : std::span(computation.commands).subspan(skipped))
+    text += "\n" + to_text(computation, command);
   return text;
 }
 
@@ -153,7 +160,7 @@ void require_right(const std::vector<Case>& cases, bool must_be_lean = false) {
                        .diagnosis = why.starts_with("In your") ? each.novelty : ""};
       Outcome failure = wrong_gradient(each, result, random);
       if (!failure && must_be_lean) failure = needless_work(each.forward, result);
-      if (failure) failure->picture = listing(result);
+      if (failure) failure->picture = listing(result, each.forward.commands.size());
       return failure;
     })));
   }
@@ -201,6 +208,15 @@ std::vector<Case> forks() {
           "matrix m1(3, 3), m2(3, 3), m3(1, 3);" + start +
               "m3 = m1(0:0, 0:2); m3.AddRowRanges(1, m2, [0:2]); output m3 to user",
           "Rows are summed, so each of them gets the sum's gradient. An `add` from one row repeats it."),
+      worked_case(
+          "matrix m1(1, 3), m2(1, 3), m3(3, 3);" + start + "m3.CopyRows(0.5, m2[0x3]); output m3 to user",
+          "What is new here is the alpha of a repeated row."),
+      worked_case("matrix m1(3, 3), m2(3, 3), m3(1, 3);" + start +
+                      "m3 = m1(0:0, 0:2); m3.AddRowRanges(0.5, m2, [0:2]); output m3 to user",
+                  "What is new here is the alpha of a sum."),
+      worked_case("matrix m1(2, 3), m2(2, 3), m3(2, 3), m4(2, 3);" + start +
+                      "m3 = m2; m3 += m1; m4 = m3; output m4 to user",
+                  "m3 is written twice. It depends on weights if either of its sources does."),
       worked_case(
           "matrix m1(2, 3), m2(2, 3), m3(2, 3);" + start + "gain.Propagate(NULL, m2, &m3); output m3 to user",
           "One component is used twice. Each use needs a backprop of its own.")};

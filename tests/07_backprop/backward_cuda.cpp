@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cmath>
+
 #include "07_backprop/gradient_checks.hpp"
 #include "conv/layer_set.hpp"
 #include "judge/kernel_check.hpp"
@@ -23,12 +26,24 @@ std::string explain(const sim::Finding& error, const DeviceRun& /*run*/, const C
                                 : "";
 }
 
+void explain_nan(Failure& failure, const std::vector<float>& actual, const Expected& /*expected*/) {
+  if (std::ranges::none_of(actual, [](float value) { return std::isnan(value); }) ||
+      std::ranges::any_of(actual, is_unwritten))
+    return;
+  failure.diagnosis =
+      "The check fills filter_gradient with NaN, so all of it must be cleared before the launch. cudaMemset "
+      "counts bytes, and not floats.";
+}
+
 KernelCheck check() {
+  ConvCheck values = filter_gradient_check({});
+  values.annotate = explain_nan;
   // A tap that meets only padding has no product to spoil, so only the last part looks for work on the host.
-  return {.student = call, .has_host_code = false, .values = filter_gradient_check({}), .explain = explain};
+  return {.student = call, .has_host_code = false, .values = values, .explain = explain};
 }
 
 TEST_CASE("backward_cuda: one block") {
+  REQUIRE(accept(check().run({layer_shape({1, 1, 1}, {3, 5}, {2, 2}, {})})));
   std::vector<ConvShape> shapes = random_shapes(
       12, {.input = 7, .filter = 2, .stride = 3, .padding = 2, .dilation = 2, .images = 3, .channels = 2});
   shapes.push_back({3, 2, 3, {1, 19, 14}, {1, 2, 3}, {{}, {2, 1, 0, 2}, {1, 2, 1}}});

@@ -16,7 +16,8 @@ constexpr auto student_gradient = STUDENT(numerical_gradient);
 constexpr auto student_is_gradient = STUDENT(is_gradient);
 constexpr auto student_is_adjoint = STUDENT(is_adjoint);
 
-constexpr std::array scales{1.0, 1e-9, 1e9};
+// Powers of two change no rounding, so a test that follows the size of the values answers alike at each.
+constexpr std::array scales{1.0, -1.0, 0x1p-30, 0x1p30};
 
 Vector random_vector(int size, Random& random) {
   Vector vector(size);
@@ -127,18 +128,21 @@ struct Claim {
   std::function<bool()> ask;
 };
 
-// Everything is first asked at scale 1, so a later failure is down to the scale.
+// The same claims are first made at scale 1, so a later failure is down to the scale.
 void require_verdicts(const std::vector<Claim>& claims, double scale) {
+  const std::string scaled = scale == 1  ? ""
+                             : scale < 0 ? ", with every sign changed"
+                                         : fmt::format(", with values of about {:.0e}", scale);
+  const char* cause = scale < 0 ? "With the other signs you judge this well. Take magnitudes, both of errors "
+                                  "and of the values that set the tolerance."
+                                : "At values near 1 you judge this well. So your tolerance is fixed, where "
+                                  "it must follow the size of the values.";
   for (const Claim& claim : claims) {
-    const std::string input =
-        claim.what + (scale == 1 ? "" : fmt::format(", with values of about {:g}", scale));
-    REQUIRE(accept(on_case(input, [&]() -> std::optional<Failure> {
+    REQUIRE(accept(on_case(claim.what + scaled, [&]() -> std::optional<Failure> {
       if (claim.ask() == claim.is_right) return std::nullopt;
       return Failure{
           .summary = claim.is_right ? "You reject it, and it is right." : "You accept it, and it is wrong.",
-          .diagnosis = scale == 1 ? claim.diagnosis
-                                  : "At values near 1 you judge this well. So your tolerance is fixed, "
-                                    "where it must follow the size of the values."};
+          .diagnosis = scale == 1 ? claim.diagnosis : cause};
     })));
   }
 }
@@ -164,7 +168,7 @@ TEST_CASE("gradient_check: is_gradient") {
     };
     Vector truth(size);
     for (int i = 0; i < size; ++i) truth[i] = 2 * scale * std::cos(angle(x, i));
-    const double largest = std::ranges::max(truth);
+    const double largest = *std::ranges::max_element(truth, {}, [](double slope) { return std::abs(slope); });
     const auto off_by = [&](const Vector& errors) {
       return [&, errors] {
         Vector claimed = truth;
@@ -181,7 +185,8 @@ TEST_CASE("gradient_check: is_gradient") {
           off_by(Vector(size))},
          {"a gradient that is off by 9e-8 of the largest entry", true, "The tolerance is too tight.",
           off_by(Vector(size, 9e-8))},
-         {"a gradient that is off by 0.1 in every entry", false, loose, off_by(Vector(size, 0.1))},
+         {"a gradient that is off by 0.1 in every entry", false,
+          "The tolerance is too wide, or you do not take the error's magnitude.", off_by(Vector(size, 0.1))},
          {"a gradient that is too low by 0.1 in every entry", false, "Take the error's magnitude.",
           off_by(Vector(size, -0.1))},
          {"a gradient whose first entry is off by 0.1", false, "Look at every entry.",
@@ -233,9 +238,20 @@ TEST_CASE("gradient_check: is_adjoint") {
       return [=] { return ask_adjoint(there, back); };
     };
     const char* rounds = "The two sides round differently. Allow for that, and keep it all in double.";
+    // Whether the two sides' difference is positive is a matter of chance, so that is tried many times.
+    std::vector<Claim> coarse{
+        {"the true adjoint, of a map from 3 numbers to 5", true, rounds, transpose({5, 3})}};
+    for (int trial = 0; trial < (scale == 1 ? 80 : 0); ++trial) {
+      coarse.push_back({"an adjoint with every entry wrong", false,
+                        "Compare the magnitude of the two sides' difference with a tight limit.",
+                        transpose({2, 3}, [&](Matrix& back) {
+                          std::ranges::generate(back, [&] { return random.uniform(); });
+                        })});
+    }
+    require_verdicts(coarse, scale);
+    random = Random(part_seed());
     require_verdicts(
-        {{"the true adjoint, of a map from 3 numbers to 5", true, rounds, transpose({5, 3})},
-         {"the true adjoint, of a map from 100 numbers to 60", true, rounds, transpose({60, 100})},
+        {{"the true adjoint, of a map from 100 numbers to 60", true, rounds, transpose({60, 100})},
          {"the true adjoint, of a map from 70 numbers to 90", true, rounds, transpose({90, 70})},
          {"the true adjoint, of a map from 81 numbers to 81", true, rounds, transpose({81, 81})},
          {"an adjoint that is twice too large", false,
@@ -262,6 +278,10 @@ TEST_CASE("gradient_check: is_adjoint") {
          {"an adjoint with one NaN", false, nan_passes,
           transpose({4, 6}, [](Matrix& back) { back(2, 3) = NAN; })}},
         scale);
+    // With one entry, each side has one term, and that may well be negative.
+    require_verdicts({{"the true adjoint, of a map from 1 number to 1", true,
+                       "A tolerance must come from magnitudes, or it may be negative.", transpose({1, 1})}},
+                     scale);
   }
 }
 

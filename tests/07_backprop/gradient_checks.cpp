@@ -224,7 +224,18 @@ ConvCheck input_gradient_check(const Backward& backward) {
           [](Convolution& problem) {
             problem.filter = Tensor<float, 5>::copy_of(problem.filter.view().reversed(3).reversed(4));
           }),
-      solving(input_gradient_oracle, unexchanged_axes, exchange_channel_axes), overwriting_cells(true),
+      solving(input_gradient_oracle, unexchanged_axes, exchange_channel_axes),
+      solving(input_gradient_oracle,
+              "The filters' memory is read as a (C·R·S)×K matrix. Another shape is not a transpose: view it "
+              "as K×(C·R·S), and call transposed().",
+              [](Convolution& problem) {
+                const int K = problem.filter.extent(0);
+                const View<float, 2> filters(problem.filter.data(),
+                                             {K, static_cast<int>(problem.filter[0].size())});
+                const View<float, 2> reshaped(filters.data(), {filters.extent(1), K});
+                copy_elements(Tensor<float, 2>::copy_of(reshaped.transposed()).view(), filters);
+              }),
+      overwriting_cells(true),
       overwriting_cells(false),
       solving(input_gradient_oracle,
               "Only the last filter counts. Every filter of a group reads a channel, so their terms add up.",
@@ -341,7 +352,7 @@ std::vector<ConvShape> windowed_shapes(int images, int channels) {
                                                      .images = images,
                                                      .channels = channels});
   // The usual layer keeps the size, and may well have a path of its own.
-  shapes.push_back(layer_shape({images, channels, 2}, {4, 5}, {3, 3}, {1, 1, 1, 1}));
+  shapes.push_back(layer_shape({images, channels, channels}, {4, 5}, {3, 3}, {1, 1, 1, 1}));
   shapes.push_back({images, channels, 1, {1, 6, 8}, {1, 3, 2}, {{}, {2}, {3, 1}}});
   return shapes;
 }

@@ -191,12 +191,13 @@ Map pooling(Extents<3> input, double start, double tilt = 0) {
 
 // The values are multiples of `grain`, so a coarse one makes ties.
 void require_pools(const std::vector<Extents<3>>& shapes, double grain) {
+  const bool has_ties = grain > 0.1;
   Random random(part_seed());
   std::vector<ArrayCase> forwards;
   std::vector<ArrayCase> backwards;
   for (const Extents<3>& shape : shapes) {
     Tensor<float, 3> input = random.tensor(shape);
-    const bool has_ties = grain > 0.1;
+
     // Without ties, each cell is made to differ from its neighbours. Most are negative.
     for_each_index(shape, [&](const Extents<3>& at) {
       float& cell = input.view().at(at);
@@ -238,6 +239,9 @@ void require_pools(const std::vector<Extents<3>>& shapes, double grain) {
   std::optional<Failure> failure = first_failure(backwards);
   if (failure && contains(failure->diagnosis, "never written"))
     failure->diagnosis = "The cells marked ? were never written. Those that lose, or lie in no block, get 0.";
+  if (failure && failure->status == Status::wrong && failure->diagnosis.empty() && has_ties)
+    failure->diagnosis =
+        "Without ties you are right. The order of a tie is upper left, upper right, lower left, lower right.";
   REQUIRE(accept(failure));
 }
 
@@ -246,6 +250,7 @@ TEST_CASE("layers: max_pool") {
 }
 
 TEST_CASE("layers: ties") {
+  require_pools({{2, 4, 6}}, 0x1p-10);
   require_pools({{1, 2, 4}, {2, 4, 6}, {3, 10, 13}}, 1);
 }
 

@@ -14,7 +14,7 @@ namespace convlab::watch_test {
 class Screen {
  public:
   Screen(const Sandbox& sandbox, bool no_colour) {
-    const std::string program = fs::read_symlink("/proc/self/exe").parent_path() / "convlab";
+    const std::string program = convlab_program();
     const winsize size{.ws_row = 40, .ws_col = 120};
     pid_ = forkpty(&terminal_, nullptr, nullptr, &size);
     REQUIRE(pid_ >= 0);

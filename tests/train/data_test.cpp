@@ -71,6 +71,9 @@ TEST_CASE("a bad folder of data is refused, with the file and the cause") {
   REQUIRE_SAYS(refusal(images, idx_bytes({{0, 9, 6}})), "no images");
   REQUIRE_SAYS(refusal(images, idx_bytes({{3, 6, 9}, std::vector<float>(162)})), "has images of 6×9");
   REQUIRE_SAYS(refusal(images, idx_bytes({{3, 2, 9}, std::vector<float>(54)})), "a side must be");
+  Array faint{{3, 9, 6}, std::vector<float>(162)};
+  faint.values.front() = 1;
+  REQUIRE_SAYS(refusal(images, idx_bytes(faint)), "on one scale");
   REQUIRE_SAYS(refusal(labels, good), "labels must be");
   REQUIRE_SAYS(refusal(labels, idx_bytes({{2}, {0, 1}})), "has 2 labels, but");
   REQUIRE_SAYS(refusal(labels, idx_bytes({{3}, {0, 1, 7}})), "has the label 7");

@@ -47,6 +47,7 @@ TEST_CASE("a fault that only large arrays show is traced to its layer, or to its
   REQUIRE_SAYS(output_with("return void(input_gradient(0) = NAN);"),
                "The first layer to produce NaN is relu2, going backwards.");
   REQUIRE_SAYS(output_with("std::abort();"), "07_backprop/layers.cpp:");
+  REQUIRE_SAYS(desk.train({"--data", desk.stripes(), "--threads=2"}).output, "If --threads 1 works");
 }
 
 TEST_CASE("threads that share a buffer are caught") {

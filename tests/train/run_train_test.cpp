@@ -46,7 +46,7 @@ TEST_CASE("a seed repeats a run, however the files are packed, and whatever the 
   const auto on = [&](const fs::path& data, const char* seed) {
     return desk.trained({"--data", data, "--batch=8", "--epochs=3", seed});
   };
-  const auto first = on(desk.stripes(), "--seed=5");
+  const auto first = on(desk.stripes(), "--seed=10");
   CHECK(first["test_accuracy"] == 1);
   CHECK(weights_in(first) != weights_in(on(desk.stripes(), "--seed=6")));
 
@@ -58,7 +58,9 @@ TEST_CASE("a seed repeats a run, however the files are packed, and whatever the 
   write_file(other / "._My-Train-Images.idx3-ubyte.gz", "a Mac's twin");
   write_file(other / "train-labels-idx1-ubyte.gz", gzipped(read_file(other / "train-labels-idx1-ubyte")));
   write_file(other / "t10k-labels-idx1-ubyte", idx_bytes({{4}, {2, 2, 2, 2}}));
-  const auto second = on(other, "--seed=5");
+  fs::create_directories(other / "unzipped/raw");
+  fs::rename(other / "t10k-images-idx3-ubyte", other / "unzipped/raw/t10k-images-idx3-ubyte (1)");
+  const auto second = on(other, "--seed=010");
   CHECK(second["test_accuracy"] == 0.25);
   CHECK(second["folder"] != first["folder"]);
   CHECK(weights_in(second) == weights_in(first));
@@ -111,6 +113,7 @@ TEST_CASE("bad options are refused") {
   for (const auto& [option, cause] : {std::pair("--rate=nan", "--rate must be"),
                                       {"--momentum=1", "--momentum must be"},
                                       {"--epochs=0", "--epochs"},
+                                      {"--seed=-1", "cannot be negative"},
                                       {"--algo=halo", "is a kernel"},
                                       {"--algo=conv1d", "slides along 1"}}) {
     const Ending ending = desk.train({"--data", desk.stripes(), option});

@@ -37,6 +37,7 @@ class CommandLine {
     add_run_conv(programs);
     add_run_analyze(programs);
     add_run_train(programs);
+    read_numbers_as_decimal(app_);
   }
 
   int run(int argc, char** argv) {
@@ -72,11 +73,29 @@ class CommandLine {
     return verb;
   }
 
+  // CLI11 would take 010 for octal.
+  static void read_numbers_as_decimal(CLI::App& app) {
+    for (CLI::Option* option : app.get_options()) {
+      const std::string type = option->get_type_name();
+      if (!type.starts_with("INT") && !type.starts_with("UINT") && type != "N" && type != "X,Y,Z") continue;
+      option->transform([](std::string number) {
+        while (number.size() > 1 && number[0] == '0' &&
+               std::isdigit(static_cast<unsigned char>(number[1])) != 0)
+          number.erase(0, 1);
+        return number;
+      });
+    }
+    for (CLI::App* verb : app.get_subcommands({})) read_numbers_as_decimal(*verb);
+  }
+
+  static std::string why_not_a_seed(const std::string& text) {
+    return text.starts_with('-') ? "a seed cannot be negative" : "";
+  }
+
   void add_json_flag(CLI::App& verb) { verb.add_flag("--json", as_json_, "Print JSON and nothing else"); }
 
   void add_seed_option(CLI::App& verb) {
-    verb.add_option("--seed", seed_, "Repeat the random data of an earlier verdict")
-        ->check(CLI::NonNegativeNumber);
+    verb.add_option("--seed", seed_, "Repeat the random data of an earlier verdict")->check(why_not_a_seed);
   }
 
   void add_threads_option(CLI::App& verb, int& threads) {
@@ -267,8 +286,7 @@ class CommandLine {
     add_number("--batch", train_.batch, "Images in a step", usual.batch)->check(up_to(train::largest_batch));
     add_number("--rate", train_.rate, "The first learning rate", usual.rate);
     add_number("--momentum", train_.momentum, "The share of the velocity that a step keeps", usual.momentum);
-    add_number("--seed", train_.seed, "Repeat an earlier run", "a new one")
-        ->check(CLI::Validator(CLI::NonNegativeNumber).description(""));
+    add_number("--seed", train_.seed, "Repeat an earlier run", "a new one")->check(why_not_a_seed);
     add_number("--examples", train_.examples, "Train on only this many images", "all")
         ->check(up_to(std::numeric_limits<int>::max()));
     add_number("--threads", train_.threads, "Each takes a share of a batch", "the cores, up to 8")

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <regex>
 #include <set>
+#include <utility>
 
 #include "course/installation.hpp"
 #include "io/idx.hpp"
@@ -15,18 +16,34 @@ namespace {
 
 constexpr int longest_side = 128;
 constexpr int most_classes = 1000;
+constexpr int deepest_folder = 2;
 
-// Downloads differ in their prefixes and punctuation: emnist-digits-test-images-idx3-ubyte,
-// t10k-images.idx3-ubyte.
-fs::path find_file(const fs::path& folder, bool is_training, const std::string& content) {
-  const std::regex pattern(fmt::format("([^.].*)?({})[-_. ]{}([-_. ]idx[0-9]([-_. ][a-z]+)?|[.]idx)?([.]gz)?",
-                                       is_training ? "train" : "t10k|test", content),
-                           std::regex::icase);
+// The matches that lie least deep. torchvision keeps its files in FashionMNIST/raw.
+std::set<fs::path> files_matching(const fs::path& folder, const std::regex& pattern) {
   std::set<fs::path> found;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (std::regex_match(entry.path().filename().string(), pattern) && !entry.is_directory())
-      found.insert(entry.path());
+  std::vector<fs::path> level{folder};
+  for (int depth = 0; depth <= deepest_folder && found.empty(); ++depth) {
+    for (const fs::path& parent : std::exchange(level, {})) {
+      for (const auto& entry :
+           fs::directory_iterator(parent, fs::directory_options::skip_permission_denied)) {
+        if (std::error_code unknown; entry.is_directory(unknown)) {
+          level.push_back(entry.path());
+        } else if (std::regex_match(entry.path().filename().string(), pattern)) {
+          found.insert(entry.path());
+        }
+      }
+    }
   }
+  return found;
+}
+
+// Downloads differ in their names: emnist-digits-test-images-idx3-ubyte, t10k-images.idx3-ubyte (1).gz.
+fs::path find_file(const fs::path& folder, bool is_training, const std::string& content) {
+  const std::regex pattern(
+      fmt::format(R"(([^.].*)?({})[-_. ]{}([-_. ]idx\d([-_. ][a-z]+)?|\.idx)?( ?\(\d+\))?(\.gz)?)",
+                  is_training ? "train" : "t10k|test", content),
+      std::regex::icase);
+  std::set<fs::path> found = files_matching(folder, pattern);
   // An archive is often left beside what was unpacked from it.
   for (const fs::path& path : std::set(found)) found.erase(path.string() + ".gz");
   if (found.size() == 1) return *found.begin();
@@ -35,8 +52,9 @@ fs::path find_file(const fs::path& folder, bool is_training, const std::string& 
     throw InputError("{} has no {} {}: expected {}-{}-idx{}-ubyte, with or without .gz", display_path(folder),
                      set, content, is_training ? "train" : "t10k", content, content == "images" ? 3 : 1);
   }
-  throw InputError("{} has more than one file of {} {}: {} and {}", display_path(folder), set, content,
-                   found.begin()->filename().string(), found.rbegin()->filename().string());
+  throw InputError("{} has more than one file of {} {}, {} and {}: name a folder with just one set",
+                   display_path(folder), set, content, found.begin()->lexically_relative(folder).string(),
+                   found.rbegin()->lexically_relative(folder).string());
 }
 
 Array read_images(const fs::path& path) {
@@ -82,20 +100,30 @@ Examples read_examples(const Files& files) {
   return examples;
 }
 
-void normalise(Dataset& data, const fs::path& training_file) {
-  const std::vector<float>& pixels = data.training.images.values;
+std::pair<double, double> mean_and_deviation(const std::vector<float>& pixels) {
   const auto count = static_cast<double>(pixels.size());
-  double sum = 0;
-  for (const float pixel : pixels) sum += pixel;
-  data.mean = sum / count;
+  double mean = 0;
+  for (const float pixel : pixels) mean += pixel;
+  mean /= count;
   double squares = 0;
-  for (const float pixel : pixels) squares += (pixel - data.mean) * (pixel - data.mean);
-  data.deviation = std::sqrt(squares / count);
-  if (data.deviation == 0)
+  for (const float pixel : pixels) squares += (pixel - mean) * (pixel - mean);
+  return {mean, std::sqrt(squares / count)};
+}
+
+void normalise(Dataset& data, const fs::path& training_file, const fs::path& test_file) {
+  const auto [mean, deviation] = mean_and_deviation(data.training.images.values);
+  if (deviation == 0)
     throw InputError("every pixel of {} is {}, so there is nothing to learn", display_path(training_file),
-                     data.mean);
-  const double mean = data.mean;
-  const double scale = 1 / data.deviation;
+                     mean);
+  // As when one set runs from 0 to 1, and the other to 255.
+  const double test_deviation = mean_and_deviation(data.test.images.values).second;
+  if (test_deviation > 30 * deviation || (test_deviation > 0 && test_deviation < deviation / 30)) {
+    throw InputError("the pixels of {} vary by {:.3g}, and those of {} by {:.3g}: they must be on one scale",
+                     display_path(test_file), test_deviation, display_path(training_file), deviation);
+  }
+  data.mean = mean;
+  data.deviation = deviation;
+  const double scale = 1 / deviation;
   for (Examples* examples : {&data.training, &data.test}) {
     for (float& pixel : examples->images.values) pixel = static_cast<float>((pixel - mean) * scale);
   }
@@ -156,7 +184,7 @@ Dataset read_dataset(const fs::path& folder, int limit) {
     data.training.images.values.resize(limit * element_count(size));
     data.training.labels.resize(limit);
   }
-  normalise(data, training.images);
+  normalise(data, training.images, test.images);
   return data;
 }
 

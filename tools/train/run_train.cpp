@@ -54,7 +54,7 @@ Settings settings_of(const TrainOptions& options, const std::optional<Record>& e
   if (!(schedule.rate > 0 && std::isfinite(schedule.rate)))
     throw InputError("--rate must be above 0, and is {}", schedule.rate);
   if (!(schedule.momentum >= 0 && schedule.momentum < 1))
-    throw InputError("--momentum must be from 0 up to 1, and is {}", schedule.momentum);
+    throw InputError("--momentum must be at least 0 and below 1, and is {}", schedule.momentum);
   // A run may be given longer, and its data may move. The fingerprint tells whether that is still the same.
   schedule.epochs = options.epochs.value_or(schedule.epochs);
   settings.examples = options.examples.value_or(settings.examples);
@@ -102,14 +102,19 @@ class TrainingRun {
       train(members);
       return all_well;
     } catch (const Rejection& rejection) {
-      return report_failure(workbook_, workbook_.choose("07_backprop/train"), rejection.failure, voice_);
+      Failure failure = rejection.failure;
+      if (failure.status == Status::crashed && threads() > 1 && failure.call.function == "train_epoch")
+        failure.diagnosis =
+            "Several threads call your layers at once. If --threads 1 works, they share something, such as a "
+            "static buffer.";
+      return report_failure(workbook_, workbook_.choose("07_backprop/train"), failure, voice_);
     } catch (const graph::BadPass& error) {
       voice_.paragraph(fmt::format("On this network, your {}.", error.what()));
     } catch (const Trouble& trouble) {
       voice_.print("\n");
       voice_.paragraph(trouble.what());
       if (checkpoint_.record.settings.schedule.rate > Schedule{}.rate)
-        voice_.paragraph("A smaller --rate may cure it.");
+        voice_.paragraph("Start a new run, in a new folder, with a smaller --rate.");
     } catch (const Interrupted&) {
       voice_.print("\n");
       voice_.paragraph(
@@ -122,6 +127,11 @@ class TrainingRun {
 
  private:
   int epochs_done() const { return static_cast<int>(checkpoint_.record.history.size()); }
+  int batch() const { return std::min(checkpoint_.record.settings.schedule.batch, data_.training.count()); }
+  int threads() const {
+    return std::min(batch(),
+                    options_.threads > 0 ? options_.threads : std::min(usable_cores(), most_default_threads));
+  }
 
   void begin_run(const MemoryPlan& memory) {
     run_ = options_.out.empty() ? new_run(runs_folder(workbook_)) : fs::absolute(options_.out);
@@ -133,11 +143,8 @@ class TrainingRun {
 
   void train(const Members& members) {
     const Settings& settings = checkpoint_.record.settings;
-    const int batch = std::min(settings.schedule.batch, settings.examples);
-    const int threads = std::min(
-        batch, options_.threads > 0 ? options_.threads : std::min(usable_cores(), most_default_threads));
     Child trainer(build_trainer(workbook_, members));
-    const MemoryPlan memory = plan_memory(workbook_, trainer, model_, batch, threads);
+    const MemoryPlan memory = plan_memory(workbook_, trainer, model_, batch(), threads());
     if (run_.empty()) begin_run(memory);
 
     EpochRunner runner(trainer, memory.plan, data_);
