@@ -23,7 +23,7 @@ using Outcome = std::optional<Failure>;
 constexpr auto student_autodiff = STUDENT(autodiff);
 constexpr long most_cells = 20'000;
 constexpr long most_commands = 1000;
-constexpr std::size_t longest_listing = 15;
+constexpr std::size_t longest_listing = 13;
 
 // A forward computation. Each worked one brings in one new thing, which is then the likely cause of a
 // failure.
