@@ -2,6 +2,7 @@
 
 #include "support/sandbox.hpp"
 #include "system/input_error.hpp"
+#include "workbook/terminal.hpp"
 
 namespace convlab::command_test {
 
@@ -103,6 +104,11 @@ TEST_CASE("doctor finds the built course healthy") {
   const Ending ending = Sandbox().run({"doctor"});
   REQUIRE_SAYS(ending.output, "✓ sanitizers");
   CHECK(ending.succeeded());
+}
+
+TEST_CASE("a line of progress is cut to the terminal by its columns, and not by its bytes") {
+  CHECK(Style{.width = 6}.cut("ab███") == "ab███");
+  CHECK(Style{.width = 5}.cut("ab███") == "ab██");
 }
 
 }  // namespace convlab::command_test

@@ -57,7 +57,7 @@ struct Feeder {
 std::string progress_line(int epoch, int epochs, const Tally& so_far, int examples) {
   std::string bar;
   for (long i = 0; i < bar_width; ++i) bar += i < so_far.count * bar_width / examples ? "█" : "░";
-  return fmt::format("epoch {}/{} {} loss {:.4f}, accuracy {:.4f}", epoch + 1, epochs, bar,
+  return fmt::format("epoch {}/{} {} loss {:#.4g}, accuracy {:.4f}", epoch + 1, epochs, bar,
                      so_far.score().loss, so_far.score().accuracy);
 }
 

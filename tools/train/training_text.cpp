@@ -57,7 +57,7 @@ std::string epochs_heading(const Style& style) {
 }
 
 std::string epoch_row(int number, const EpochRecord& epoch) {
-  return fmt::format("  {:>5}{:>10.4f}{:>10.4f}{:>12.4f}{:>15.4f}{:>10.1f}\n", number, epoch.training.loss,
+  return fmt::format("  {:>5}{:>#10.4g}{:>10.4f}{:>#12.4g}{:>15.4f}{:>10.1f}\n", number, epoch.training.loss,
                      epoch.training.accuracy, epoch.test.loss, epoch.test.accuracy, epoch.seconds);
 }
 

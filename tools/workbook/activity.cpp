@@ -6,6 +6,7 @@
 #include <array>
 
 #include "tensor/timer.hpp"
+#include "workbook/terminal.hpp"
 
 namespace convlab {
 
@@ -22,14 +23,15 @@ void Activity::relabel(std::string label) {
 void Activity::show(const std::stop_token& stop) {
   constexpr std::array spinner{'|', '/', '-', '\\'};
   const Timer timer;
-  std::size_t drawn = 0;
+  int drawn = 0;
   std::unique_lock lock(mutex_);
   const auto is_over = [&] { return stop.stop_requested(); };
   for (std::size_t frame = 0; !tick_.wait_for(lock, stop, std::chrono::milliseconds(200), is_over); ++frame) {
-    const std::string line =
-        fmt::format("  {} {} ({:.0f} s)", spinner[frame % spinner.size()], label_, timer.seconds());
-    drawn = std::max(drawn, line.size());
-    std::fputs(fmt::format("\r{:<{}}", line, drawn).c_str(), stderr);
+    // A line that wrapped could not be drawn over.
+    const std::string line = Style::of_stderr().cut(
+        fmt::format("  {} {} ({:.0f} s)", spinner[frame % spinner.size()], label_, timer.seconds()));
+    drawn = std::max(drawn, columns_of(line));
+    std::fputs(("\r" + line + std::string(drawn - columns_of(line), ' ')).c_str(), stderr);
   }
   if (drawn > 0) std::fputs(("\r" + std::string(drawn, ' ') + "\r").c_str(), stderr);
 }

@@ -47,6 +47,14 @@ std::string Style::wrap(std::string_view text, int indent) const {
   return wrapped;
 }
 
+std::string Style::cut(std::string line) const {
+  while (width > 0 && columns_of(line) >= width) {
+    while ((line.back() & 0xC0) == 0x80 && line.size() > 1) line.pop_back();  // The rest of a character.
+    line.pop_back();
+  }
+  return line;
+}
+
 std::string Style::spread(const std::string& left, const std::string& right) const {
   return left + std::string(std::max(2, width - columns_of(left) - columns_of(right)), ' ') + right + "\n";
 }

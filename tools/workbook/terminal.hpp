@@ -24,6 +24,9 @@ struct Style {
   // Breaks a paragraph at spaces, and indents every line.
   std::string wrap(std::string_view text, int indent = 2) const;
 
+  // As much of an uncoloured line as fits.
+  std::string cut(std::string line) const;
+
   // One line with `left` and `right` at its two ends.
   std::string spread(const std::string& left, const std::string& right) const;
 };
