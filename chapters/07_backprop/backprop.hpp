@@ -40,8 +40,7 @@ bool is_gradient(const Function& f, const Vector& x, const Vector& claimed);
 /// Whether `backward` is the adjoint of `forward`, which takes `inputs` numbers and gives `outputs`.
 ///
 /// The maps work in double, on values of any size. Accept an adjoint that is right but for rounding. Reject
-/// one if any entry of its matrix is off by a thousandth of the largest, or is NaN. Neither size is above
-/// 100.
+/// one if any entry of its matrix is off by a thousandth of the largest, or is NaN. Sizes go up to 100.
 ///
 /// **Budget:** at most 5 calls of each map.
 bool is_adjoint(const LinearMap& forward, const LinearMap& backward, int inputs, int outputs);

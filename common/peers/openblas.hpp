@@ -16,8 +16,7 @@ inline bool is_row_major(View<const float, 2> matrix) {
   return (columns == 1 || matrix.strides()[1] == 1) && (rows == 1 || matrix.strides()[0] >= columns);
 }
 
-/// Sets C to A·B or adds that to it, on one thread. A transposed view costs nothing; a stranger one is
-/// copied.
+/// Sets C to A·B or adds that to it, on one thread. A transposed view is free; a stranger one is copied.
 inline void openblas_multiply(View<const float, 2> a, View<const float, 2> b, bool adds, View<float, 2> c) {
   [[maybe_unused]] static const bool is_set = (openblas_set_num_threads(1), true);
   using Dense = Tensor<float, 2>;

@@ -56,9 +56,10 @@ int Model::parameter_count() const {
 Tensor<float, 1> Model::initial_weights(Random& random) const {
   Tensor<float, 1> weights = random.tensor<1>({parameter_count()});
   for (const Layer& layer : layers) {
-    if (layer.weight_count() == 0) continue;
-    const int inputs = layer.weight_count() / layer.bias_count();
-    for (int i = 0; i < layer.weight_count() + layer.bias_count(); ++i)
+    const int units = layer.bias_count();
+    if (units == 0) continue;
+    const int inputs = layer.weight_count() / units;
+    for (int i = 0; i < (inputs + 1) * units; ++i)
       weights(layer.first_weight + i) /= std::sqrt(static_cast<float>(inputs));
   }
   return weights;

@@ -52,8 +52,7 @@ struct Model {
 /// Two poolings leave one cell of this.
 inline constexpr int shortest_side = 4;
 
-/// Two convolutions, to 32 and 64 channels, each with ReLU and pooling; then dense layers of 128 and
-/// `classes`.
+/// Convolutions to 32 and 64 channels, each with ReLU and pooling; then dense layers of 128 and `classes`.
 Model small_convnet(int height, int width, int classes);
 
 }  // namespace convlab::train

@@ -118,8 +118,7 @@ bool Trainer::add_gradients(const std::vector<Share>& shares, View<float, 1> gra
   return bad_cells == 0;
 }
 
-// Nothing has tested the layers on several threads at once, and a race would only make the network learn
-// badly.
+// No check runs the layers on several threads at once, and a race would only make the network learn badly.
 bool Trainer::agrees_on_one_thread(const std::vector<Share>& shares, View<const float, 1> gradient) {
   if (shares.size() == 1) return true;
   Tensor<float, 1> in_turns(gradient.extents());

@@ -1,6 +1,5 @@
 /// @file
-/// A network on several threads. Each takes a share of a batch, and their gradients are added in a fixed
-/// order.
+/// A network on several threads. Each takes a share of a batch, and the gradients add up in a fixed order.
 #pragma once
 
 #include <memory>

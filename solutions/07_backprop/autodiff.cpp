@@ -83,8 +83,7 @@ class BackwardPass {
 
 Computation autodiff(const Computation& forward) {
   BackwardPass pass(forward);
-  // All of a value's uses come after it is made. So, going backwards, its gradient is whole when it is
-  // needed.
+  // A value's uses all come after it is made. So, going backwards, its gradient is whole when it is needed.
   for (auto command = forward.commands.rbegin(); command != forward.commands.rend(); ++command) {
     if (command->kind == Kind::propagate) {
       pass.reverse_call(*command);

@@ -25,8 +25,7 @@ constexpr long most_cells = 20'000;
 constexpr long most_commands = 1000;
 constexpr std::size_t longest_listing = 13;
 
-// A forward computation. Each worked one brings in one new thing, which is then the likely cause of a
-// failure.
+// A forward computation. Each worked one brings in one new thing, which is the likely cause of a failure.
 struct Case {
   Computation forward;
   std::string novelty;

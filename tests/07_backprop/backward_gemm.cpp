@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "07_backprop/backprop.hpp"
+#include "07_backprop/gradient_cases.hpp"
 #include "07_backprop/gradient_checks.hpp"
 #include "07_backprop/variants.hpp"
 #include "check/tolerance.hpp"

@@ -1,4 +1,4 @@
-// What the checks of a convolution's gradients share.
+// The checks of a convolution's gradients, with the mistakes that they can name.
 #pragma once
 
 #include "conv/gradient_oracle.hpp"
@@ -31,25 +31,8 @@ ConvCheck input_gradient_check(const Backward& backward);
 ConvCheck filter_gradient_check(const Backward& backward);
 ConvCheck bias_gradient_check(const Backward& backward);
 
-// Tests a layer that is too large for finite differences: <gradient, array> must be <output_gradient,
-// output>, where the array is the input or the filter.
-std::optional<Failure> adjoint_test(const ConvCheck& check, Tensor<float, 5> Convolution::*array,
-                                    const ConvShape& shape);
-
 // Mistakes in placing the patch, as changes to the window.
 std::vector<std::pair<std::string, void (*)(Window3& window, const Extents<3>& filter)>> window_mistakes();
-
-// One plane, in which every patch lies inside the input.
-std::vector<ConvShape> plain_shapes();
-
-// The same with strides, some of which leave the last inputs unread.
-std::vector<ConvShape> strided_shapes();
-
-// Every stride, padding and dilation.
-std::vector<ConvShape> windowed_shapes(int images, int channels);
-
-// Many channels, none of its sizes alike.
-inline constexpr ConvShape large_shape{2, 5, 7, {1, 15, 12}, {1, 3, 2}, {{}, {2, 1, 2}, {1, 1, 0, 2}}};
 
 inline Window plane_window(const Convolution& problem) {
   return {problem.window.rows, problem.window.cols};

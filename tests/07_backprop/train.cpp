@@ -62,35 +62,35 @@ std::vector<Rule> rules(const Schedule& schedule, int examples) {
     return [=](int from, int t) { return rate_of(t) * kept(t - from); };
   };
   const int whole_batches = std::max(1, examples / schedule.batch);
-  return {
-      {"", with_rate(rate)},
-      {"The weights never move.", [](int /*from*/, int /*t*/) { return 0.0; }},
-      {"You go up the gradient. Subtract it.", with_rate([=](int t) { return -rate(t); })},
-      {"The objective's gradient is a mean already. Do not divide it by the batch.",
-       with_rate([=](int t) { return rate(t) / schedule.batch; })},
-      {"There is no momentum: each step follows its own gradient alone.",
-       [=](int from, int t) { return from == t ? rate(t) : 0; }},
-      {"The velocity starts again at each epoch. Keep it in the array that you are given.",
-       [=](int from, int t) { return from / batches == t / batches ? rate(t) * kept(t - from) : 0; }},
-      {"The gradient is scaled by 1 - momentum. Here it goes into the velocity whole.",
-       with_rate([=](int t) { return rate(t) * (1 - schedule.momentum); })},
-      {"The weights move by the old velocity. Update the velocity first.",
-       [=](int from, int t) { return rate(t) * kept(t - from - 1); }},
-      {"The rate never falls. Is t / T a division of integers?",
-       with_rate([=](int /*t*/) { return schedule.rate; })},
-      {"The rate goes into the velocity. Apply it as the velocity goes into the weights.",
-       [=](int from, int t) { return rate(from) * kept(t - from); }},
-      {"The rate falls to 0 within each epoch. T counts the steps of the whole run.",
-       with_rate([=](int t) { return cosine(t % batches / static_cast<double>(batches)); })},
-      {"t starts again at each epoch. Count the steps of the earlier epochs too.",
-       with_rate([=](int t) { return rate(t % batches); })},
-      {"The rate changes only between epochs. It should fall at every step.",
-       with_rate([=](int t) { return rate(t - t % batches); })},
-      {"The steps are numbered from 1. The first is t = 0, and has the full rate.",
-       with_rate([=](int t) { return rate(t + 1); })},
-      {"T leaves out the short batches. Round the number of batches up.", with_rate([=](int t) {
-         return cosine((t / batches + t % batches / static_cast<double>(whole_batches)) / schedule.epochs);
-       })}};
+  return {{"", with_rate(rate)},
+          {"The weights never move.", [](int /*from*/, int /*t*/) { return 0.0; }},
+          {"You go up the gradient. Subtract it.", with_rate([=](int t) { return -rate(t); })},
+          {"The objective's gradient is a mean already. Do not divide it by the batch.",
+           with_rate([=](int t) { return rate(t) / schedule.batch; })},
+          {"There is no momentum: each step follows its own gradient alone.",
+           [=](int from, int t) { return from == t ? rate(t) : 0; }},
+          {"The velocity starts again at each epoch. Keep it in the array that you are given.",
+           [=](int from, int t) { return from / batches == t / batches ? rate(t) * kept(t - from) : 0; }},
+          {"The gradient is scaled by 1 - momentum. Here it goes into the velocity whole.",
+           with_rate([=](int t) { return rate(t) * (1 - schedule.momentum); })},
+          {"The weights move by the old velocity. Update the velocity first.",
+           [=](int from, int t) { return rate(t) * kept(t - from - 1); }},
+          {"The rate never falls. Is t / T a division of integers?",
+           with_rate([=](int /*t*/) { return schedule.rate; })},
+          {"The rate goes into the velocity. Apply it as the velocity goes into the weights.",
+           [=](int from, int t) { return rate(from) * kept(t - from); }},
+          {"The rate falls to 0 within each epoch. T counts the steps of the whole run.",
+           with_rate([=](int t) { return cosine(t % batches / static_cast<double>(batches)); })},
+          {"t starts again at each epoch. Count the steps of the earlier epochs too.",
+           with_rate([=](int t) { return rate(t % batches); })},
+          {"The rate changes only between epochs. It should fall at every step.",
+           with_rate([=](int t) { return rate(t - t % batches); })},
+          {"The steps are numbered from 1. The first is t = 0, and has the full rate.",
+           with_rate([=](int t) { return rate(t + 1); })},
+          {"T leaves out the short batches. Round the number of batches up.", with_rate([=](int t) {
+             const int epoch = t / batches;
+             return cosine((epoch + t % batches / static_cast<double>(whole_batches)) / schedule.epochs);
+           })}};
 }
 
 // A run of the student's loop, and all that its objective saw.

@@ -1,5 +1,4 @@
-// Gradients are declared on first use, and a first contribution that covers a whole one is written, not
-// added.
+// Gradients are declared on first use, and a first term that covers a whole one is written, not added.
 #include "07_backprop/autodiff.hpp"
 
 namespace convlab::backprop {
