@@ -11,6 +11,7 @@ import json
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import torch
@@ -76,7 +77,7 @@ def main() -> None:
     pixels = read_bytes("train-images-idx3-ubyte.gz", 16).view(-1, 1, 28, 28).float()
     images = (pixels - pixels.mean()) / pixels.std()
     labels = read_bytes("train-labels-idx1-ubyte.gz", 8).long()
-    runners = {
+    runners: dict[str, Callable[[], float]] = {
         "convlab": lambda: convlab_epoch(options.threads),
         "PyTorch": lambda: pytorch_epoch(images, labels, torch.contiguous_format),
         "PyTorch, channels last": lambda: pytorch_epoch(images, labels, torch.channels_last),

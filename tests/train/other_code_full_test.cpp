@@ -7,17 +7,27 @@ namespace convlab::other_code_full_test {
 
 TEST_CASE("other algorithms, other threads and the optimiser all take the same steps") {
   const TrainingDesk desk;
-  const auto weights_with = [&](std::vector<std::string> options) {
+  const auto movement_with = [&](std::vector<std::string> options) {
     options.insert(options.end(),
                    {"--data", desk.stripes(), "--examples=23", "--batch=10", "--epochs=1", "--seed=4"});
-    return read_npy(desk.trained(options)["folder"].get<std::string>() + "/epoch_1/conv1_weights.npy").values;
+    const fs::path run = desk.trained(options)["folder"].get<std::string>();
+    std::vector<float> moved = read_npy(run / "epoch_1/conv1_weights.npy").values;
+    std::ranges::transform(moved, read_npy(run / "epoch_0/conv1_weights.npy").values, moved.begin(),
+                           std::minus{});
+    return moved;
   };
-  const std::vector<float> usual = weights_with({"--threads=1"});
+  const std::vector<float> usual = movement_with({"--threads=1"});
   const auto require_same = [&](const std::vector<std::string>& options) {
     INFO(join(options, " "));
-    // Three steps move a weight by about 1e-3.
-    REQUIRE(std::ranges::equal(weights_with(options), usual,
-                               [](float a, float b) { return std::abs(a - b) < 2e-6; }));
+    const std::vector<float> moved = movement_with(options);
+    double distance = 0;
+    double difference = 0;
+    for (std::size_t i = 0; i < usual.size(); ++i) {
+      distance += std::abs(usual[i]);
+      difference += std::abs(usual[i] - moved.at(i));
+    }
+    // Other rounding may tip a ReLU or a pool the other way, and that moves one filter's gradient a little.
+    REQUIRE(difference < 0.01 * distance);
   };
   require_same({"--threads=4"});
   for (const char* exercise : {"conv_gemm", "winograd_layer", "backward_data", "backward_filter"})

@@ -69,7 +69,7 @@ TEST_CASE("a seed repeats a run, however the files are packed, and whatever the 
 TEST_CASE("after Ctrl-C, a run resumes to the very same weights") {
   const TrainingDesk& desk = shared_training_desk();
   const fs::path data = desk.outside("many");
-  write_stripes(data, 2000, 3);
+  write_stripes(data, 8000, 3);
   const std::vector<std::string> settings{"--data", data, "--batch=16", "--epochs=5", "--seed=2"};
   const auto whole = desk.trained(settings);
 

@@ -134,7 +134,9 @@ Exit doctor(const WorkFolder& folder) {
   report.want(false, "pictures", "not built: install libstb-dev and libexif-dev, then run make");
 #endif
   const bool has_data = fs::is_directory(train::fashion_mnist);
-  report.want(has_data, "Fashion-MNIST", has_data ? train::fashion_mnist : "missing, so run train needs --data: install dataset-fashion-mnist");
+  report.want(
+      has_data, "Fashion-MNIST",
+      has_data ? train::fashion_mnist : "missing, so run train needs --data: install dataset-fashion-mnist");
   const bool has_folder = fs::is_directory(folder.root());
   report.want(has_folder, "work folder",
               display_path(folder.root()) + (has_folder ? "" : " is not there: convlab init"));
