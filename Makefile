@@ -3,10 +3,9 @@
 PRESET ?= default
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
-FUZZ_SECONDS ?= 60
 MAKEFLAGS += --no-print-directory
 
-.PHONY: workbook build test test-full fuzz bench gpu-check docs lint format install clean help
+.PHONY: workbook build docs install clean help
 .NOTPARALLEL:
 
 # $(call configure,GROUPS) installs those groups of packages.txt, and configures.
@@ -21,6 +20,23 @@ workbook: build ## Set up, build, and open the workbook (the default)
 build: ## Only build: the command is then build/bin/convlab
 	@$(call configure)
 	@$(compile) all
+
+docs: ## Build the site in build/docs/html
+	@$(call configure,docs)
+	@$(compile) docs
+
+install: build ## Install under PREFIX
+	@cmake --install build --prefix "$(PREFIX)"
+
+clean: ## Remove build/. Your work/ is never touched
+	rm -rf build
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
+
+# A handout's Makefile ends here. The rest needs the solutions.
+.PHONY: test test-full fuzz bench gpu-check lint format
+FUZZ_SECONDS ?= 60
 
 test: ## Run the quick tests
 	@$(call configure,test)
@@ -47,10 +63,6 @@ gpu-check: build ## Check, profile and time the CUDA solutions on an NVIDIA card
 	@build/bin/gpu-check build/gpu-kit
 	@test ! -e build/gpu-kit/run || build/gpu-kit/run
 
-docs: ## Build the site in build/docs/html
-	@$(call configure,docs)
-	@$(compile) docs
-
 lint: ## Check all code with clang-format and clang-tidy
 	@$(call configure,test bench peers lint)
 	@$(compile) strict-build
@@ -59,12 +71,3 @@ lint: ## Check all code with clang-format and clang-tidy
 format: ## Format all code
 	@sh cmake/install_packages.sh lint
 	@sh cmake/lint.sh format
-
-install: build ## Install under PREFIX
-	@cmake --install build --prefix "$(PREFIX)"
-
-clean: ## Remove build/. Your work/ is never touched
-	rm -rf build
-
-help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile

@@ -8,6 +8,10 @@ foreach(folder chapters common docs solutions tests)
   endif()
 endforeach()
 
+# A handout is made from these too.
+install(DIRECTORY cmake tools DESTINATION ${CONVLAB_COURSE})
+install(FILES CMakeLists.txt CMakePresets.json Makefile packages.txt DESTINATION ${CONVLAB_COURSE})
+
 # file(GLOB) would read brackets in the checkout's path as a pattern.
 string(REGEX REPLACE "([][*?])" "[\\1]" CONVLAB_GLOB_ROOT "${PROJECT_SOURCE_DIR}")
 

@@ -15,7 +15,7 @@ endmacro()
 
 find_package(Threads REQUIRED)
 find_package(OpenMP QUIET)
-foreach(package fmt nlohmann_json tomlplusplus CLI11 Catch2 benchmark OpenCL ZLIB)
+foreach(package fmt nlohmann_json tomlplusplus CLI11 Catch2 benchmark OpenCL ZLIB LibArchive)
   find_package(${package} QUIET)
 endforeach()
 # Debian's CMake files for oneDNN ask for OpenCL, which its CPU engine does not need.
@@ -25,6 +25,10 @@ find_library(EXIF_LIBRARY exif)
 find_library(CLBLAST_LIBRARY clblast)
 find_library(OPENBLAS_LIBRARY openblas)
 find_library(FFTW_LIBRARY fftw3f)
+find_library(SECCOMP_LIBRARY seccomp)
+find_library(CSV_LIBRARY csv)
+find_library(DIGEST_LIBRARY md)
+find_path(TOML_INCLUDE toml++/toml.h)
 find_path(HIGHWAY_INCLUDE hwy/highway.h)
 find_path(OPENCL_BINDINGS CL/opencl.hpp)
 
@@ -36,6 +40,10 @@ convlab_feature(COMMAND "" "" fmt_FOUND nlohmann_json_FOUND tomlplusplus_FOUND C
 convlab_feature(CHECKS catch2 "every check is unavailable" Catch2_FOUND)
 convlab_feature(IMAGES "libstb-dev and libexif-dev" "run conv reads no pictures" STB_LIBRARY EXIF_LIBRARY)
 convlab_feature(ZLIB zlib1g-dev "run train reads no data" ZLIB_FOUND)
+convlab_feature(ARCHIVES libarchive-dev "there is no submit or autograder" LibArchive_FOUND)
+convlab_feature(SECCOMP libseccomp-dev "nothing can be confined" SECCOMP_LIBRARY)
+convlab_feature(GRADING "libarchive-dev, libcsv-dev and libmd-dev" "there is no grade"
+                LibArchive_FOUND CSV_LIBRARY DIGEST_LIBRARY)
 convlab_feature(HIGHWAY libhwy-dev "conv_simd and bench are unavailable" HIGHWAY_INCLUDE)
 convlab_feature(ONEDNN libdnnl-dev "bench has no oneDNN to race" DNNL_LIBRARY OpenMP_CXX_FOUND)
 convlab_feature(OPENCL "ocl-icd-opencl-dev and opencl-clhpp-headers" "OpenCL is unavailable"

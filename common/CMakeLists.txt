@@ -4,7 +4,7 @@ if(NOT CONVLAB_HAS_FORMAT)
   return()
 endif()
 
-convlab_library(system SOURCES system/files.cpp system/process.cpp system/text.cpp
+convlab_library(system SOURCES system/files.cpp system/process.cpp system/text.cpp system/usage.cpp
                 LINK fmt::fmt Threads::Threads)
 convlab_library(check SOURCES check/compare.cpp check/failure.cpp LINK convlab::system convlab::tensor)
 convlab_library(conv SOURCES conv/convolution.cpp conv/gradient_oracle.cpp conv/oracle.cpp conv/spot_check.cpp
@@ -21,6 +21,11 @@ endif()
 if(CONVLAB_HAS_ZLIB)
   target_compile_definitions(convlab_io PUBLIC CONVLAB_HAS_ZLIB)
   target_link_libraries(convlab_io PUBLIC ZLIB::ZLIB)
+endif()
+
+if(CONVLAB_HAS_ARCHIVES)
+  convlab_library(archive SOURCES io/archive.cpp LINK convlab::system LibArchive::LibArchive)
+  target_compile_definitions(convlab_archive PUBLIC CONVLAB_HAS_ARCHIVES)
 endif()
 
 convlab_glob(graph_sources common/graph/*.cpp)
@@ -47,7 +52,7 @@ convlab_library(course SOURCES ${course_sources}
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-ftrivial-auto-var-init=pattern CONVLAB_CAN_FILL_LOCALS)
 set_source_files_properties(course/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS
-  "CONVLAB_COMPILER=\"${CMAKE_CXX_COMPILER}\";CONVLAB_FILL_LOCALS_FLAG=\"$<$<BOOL:${CONVLAB_CAN_FILL_LOCALS}>:-ftrivial-auto-var-init=pattern>\"")
+  "CONVLAB_VERSION=\"${PROJECT_VERSION}\";CONVLAB_COMPILER=\"${CMAKE_CXX_COMPILER}\";CONVLAB_FILL_LOCALS_FLAG=\"$<$<BOOL:${CONVLAB_CAN_FILL_LOCALS}>:-ftrivial-auto-var-init=pattern>\"")
 
 # Links the whole of convlab::tensor into a program that loads modules, and lets them call it.
 function(convlab_loads_modules target)
@@ -63,6 +68,13 @@ convlab_program(child-checked HELPER
 target_link_options(child-checked PRIVATE -fsanitize=address,undefined LINKER:--no-as-needed)
 convlab_loads_modules(child-fast)
 convlab_loads_modules(child-checked)
+
+if(CONVLAB_HAS_SECCOMP)
+  convlab_program(confine HELPER SOURCES confine/main.cpp confine/call_filter.cpp confine/file_rules.cpp
+                  LINK ${SECCOMP_LIBRARY})
+  target_include_directories(confine PRIVATE .)
+  convlab_program(confinement-probe HELPER SOURCES confine/probe/main.cpp)
+endif()
 
 if(CONVLAB_HAS_OPENCL)
   add_subdirectory(opencl)

@@ -24,13 +24,24 @@ foreach(manifest IN LISTS manifests)
   convlab_program(check-${chapter} HELPER SOURCES ${checks} LINK convlab::judge)
 endforeach()
 
+# A handout has only the checks.
+if(NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/support")
+  return()
+endif()
+
 # The project's own tests. Each file is one ctest test, quick unless its name ends in _full_test.cpp. Those
 # in course/ run once for each chapter.
 convlab_glob(test_files tests/common/*_test.cpp tests/course/*_test.cpp tests/graph/*_test.cpp
              tests/opencl/*_test.cpp tests/sim/*_test.cpp tests/tools/*_test.cpp tests/train/*_test.cpp)
 convlab_glob(support_files tests/support/*.cpp)
+if(CONVLAB_HAS_GRADING AND CONVLAB_HAS_SECCOMP)
+  convlab_glob(grading_tests tests/grade/*_test.cpp)
+  list(APPEND test_files ${grading_tests})
+  list(APPEND support_files grade/classroom.cpp)
+endif()
 convlab_program(convlab-tests ON_DEMAND SOURCES ${test_files} ${support_files}
-                LINK convlab::catch convlab::workbook convlab::conv convlab::graph convlab::io convlab::train)
+                LINK convlab::catch convlab::workbook convlab::conv convlab::graph convlab::io convlab::train
+                     $<TARGET_NAME_IF_EXISTS:convlab::grading>)
 add_custom_target(test-programs DEPENDS convlab-tests gpu-check)
 
 function(convlab_test name file)

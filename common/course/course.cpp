@@ -95,6 +95,23 @@ std::vector<const Exercise*> Course::select(const std::string& selector) const {
   return found;
 }
 
+std::vector<const Exercise*> Course::select_each(const std::vector<std::string>& selectors) const {
+  std::vector<const Exercise*> found;
+  for (const std::string& selector : selectors) {
+    for (const Exercise* exercise : select(selector)) {
+      if (std::ranges::count(found, exercise) == 0) found.push_back(exercise);
+    }
+  }
+  return found;
+}
+
+const Exercise* Course::find(const std::string& name) const {
+  for (const Exercise* exercise : exercises()) {
+    if (names_exercise(name, *exercise)) return exercise;
+  }
+  return nullptr;
+}
+
 const Exercise& Course::select_one(const std::string& selector) const {
   const std::vector<const Exercise*> found = select(selector);
   if (found.size() > 1) throw InputError("'{}' is a chapter: choose one of {}", selector, list_ids(found));

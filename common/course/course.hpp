@@ -104,7 +104,13 @@ class Course {
   /// path of an exercise's file. Throws InputError if it names none, or is ambiguous.
   std::vector<const Exercise*> select(const std::string& selector) const;
 
-  /// The same, for a selector that must name one exercise.
+  /// The same for several selectors: each exercise once, in the order named.
+  std::vector<const Exercise*> select_each(const std::vector<std::string>& selectors) const;
+
+  /// The exercise with this id or name, or null if this edition of the course lacks it.
+  const Exercise* find(const std::string& name) const;
+
+  /// As select(), for a selector that must name one exercise.
   const Exercise& select_one(const std::string& selector) const;
 
  private:
@@ -113,5 +119,8 @@ class Course {
 
 /// Reads one chapter's folder.
 Chapter read_chapter(const fs::path& folder);
+
+/// That folder's manifest, with only the exercises that are named.
+std::string manifest_of_only(const fs::path& folder, const std::set<std::string>& names);
 
 }  // namespace convlab

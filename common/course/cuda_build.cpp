@@ -7,7 +7,7 @@
 #include "check/failure.hpp"
 #include "course/card.hpp"
 #include "course/installation.hpp"
-#include "system/process.hpp"
+#include "course/isolation.hpp"
 #include "system/text.hpp"
 
 namespace convlab {
@@ -27,9 +27,9 @@ Words words(std::string_view text) {
   return split(text, ' ');
 }
 
-std::string run_step(const Words& arguments, const fs::path& folder = {}) {
-  const Ending ending =
-      run({.arguments = arguments, .environment = {"LC_ALL=C"}, .folder = folder}, cuda_compiler_limits);
+std::string run_step(const Words& arguments, const fs::path& folder = {}, const Cell* cell = nullptr) {
+  const Ending ending = run_in(cell, {.arguments = arguments, .environment = {"LC_ALL=C"}, .folder = folder},
+                               cuda_compiler_limits);
   if (ending.exit_code == not_started) {
     throw Rejection({.status = Status::unavailable,
                      .summary = arguments.front() == "nvcc"
@@ -95,11 +95,11 @@ void compile_unoptimised(const CudaSource& source, const fs::path& folder) {
                words("--cuda-device-only -S -emit-llvm -O0 -gline-directives-only -o device.ll") +
                words("-Xclang -fmath-errno -ffp-contract=off -Xclang -target-feature -Xclang +ptx63") +
                words("-Xclang -fsanitize=array-bounds -Xclang -fsanitize-recover=array-bounds"),
-           folder);
+           folder, source.cell);
   write_file(folder / "device.ll", widen_copies(read_file(folder / "device.ll")));
   run_step(words("clang++ -cc1 -triple nvptx64-nvidia-cuda -target-cpu sm_70 -target-feature +ptx63") +
                words("-O0 -S -x ir device.ll -o device.ptx"),
-           folder);
+           folder, source.cell);
 }
 
 }  // namespace
@@ -109,12 +109,12 @@ std::string compile_cuda(const CudaSource& source, const fs::path& folder) {
     // Unused names, which a skeleton has, are clang's to point out.
     return run_step(nvcc_command(source) + Words{"-arch=" + card_architecture()} +
                         words("-c -O3 -Xcompiler -fPIC -Xptxas -warn-spills -diag-suppress 177 -o object.o"),
-                    folder);
+                    folder, source.cell);
   }
   if (source.device == Device::simulator) {
     compile_unoptimised(source, folder);
   } else {
-    run_step(nvcc_command(source) + words("-ptx -arch=compute_75 -o device.ptx"), folder);
+    run_step(nvcc_command(source) + words("-ptx -arch=compute_75 -o device.ptx"), folder, source.cell);
   }
   // The runtime reads it as a C string.
   write_file(folder / "device.ptx", read_file(folder / "device.ptx") + '\0');
@@ -124,7 +124,7 @@ std::string compile_cuda(const CudaSource& source, const fs::path& folder) {
                       words("-gline-tables-only -gdwarf-4 -Wall -Werror=return-type") +
                       words("-Wno-unused-function -Wno-unused-const-variable") +
                       words("-Xclang -fcuda-include-gpubinary -Xclang device.ptx -o object.o"),
-                  folder);
+                  folder, source.cell);
 }
 
 Words cuda_language_flags() {

@@ -9,6 +9,8 @@
 
 namespace convlab {
 
+class Cell;
+
 /// What runs a file's kernels.
 enum class Device {
   simulator,            ///< Unoptimised, from clang. It needs no CUDA Toolkit.
@@ -21,6 +23,7 @@ struct CudaSource {
   fs::path file;                   ///< Absolute, or within the folder that it is built in.
   std::vector<std::string> flags;  ///< `-I` and `-D`.
   Device device = Device::simulator;
+  const Cell* cell = nullptr;  ///< Where the compiler is confined, if it is.
 };
 
 /// Compiles a file to `object.o` in `folder`, and returns what the compiler said. Throws Rejection if it

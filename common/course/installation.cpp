@@ -24,6 +24,14 @@ fs::path course_folder(const std::string& name) {
   return fs::weakly_canonical(prefix() / "share/convlab" / name);
 }
 
+fs::path course_root() {
+  return course_folder("chapters").parent_path();
+}
+
+bool runs_from_checkout() {
+  return fs::is_symlink(prefix() / "share/convlab/chapters");
+}
+
 fs::path helper_path(const std::string& name) {
   return prefix() / "libexec/convlab" / name;
 }
@@ -35,13 +43,16 @@ fs::path cache_folder() {
   throw InputError("HOME is not set: set CONVLAB_CACHE to a folder for compiled exercises");
 }
 
+bool is_header(const fs::path& file) {
+  return file.extension() == ".hpp" || file.extension() == ".h" || file.extension() == ".inc";
+}
+
 const std::string& headers_digest() {
   static const std::string value = [] {
     std::set<fs::path> headers;
     for (const char* folder : {"common", "chapters", "tests"}) {
       for (const auto& entry : fs::recursive_directory_iterator(course_folder(folder))) {
-        const fs::path extension = entry.path().extension();
-        if (extension == ".hpp" || extension == ".h" || extension == ".inc") headers.insert(entry.path());
+        if (is_header(entry.path())) headers.insert(entry.path());
       }
     }
     std::string all;

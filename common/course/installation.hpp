@@ -10,12 +10,21 @@ namespace convlab {
 /// One of the course's folders: "chapters", "solutions", "tests" or "common". A handout lacks some.
 fs::path course_folder(const std::string& name);
 
+/// The folder that holds those, with the Makefile and the rest of the course's sources.
+fs::path course_root();
+
+/// Whether this program lies in a build folder, and not under an installed prefix.
+bool runs_from_checkout();
+
 /// A program or library that the command starts or loads.
 fs::path helper_path(const std::string& name);
 
 /// Where compiled modules are kept: `$CONVLAB_CACHE`, or `convlab` in the user's cache folder. It is
 /// always safe to delete.
 fs::path cache_folder();
+
+/// Whether a file's name is a header's.
+bool is_header(const fs::path& file);
 
 /// A digest of every header in the course, which changes whenever an exercise's surroundings do.
 const std::string& headers_digest();

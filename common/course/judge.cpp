@@ -5,6 +5,7 @@
 
 #include "course/card.hpp"
 #include "course/installation.hpp"
+#include "course/student_headers.hpp"
 #include "remote/wire.hpp"
 #include "system/input_error.hpp"
 #include "system/text.hpp"
@@ -98,12 +99,15 @@ std::vector<PartResult> run_check(const Exercise& exercise, const Source& source
                       .wall_seconds = exercise.cpu_seconds * wall_seconds_per_cpu_second,
                       .memory_bytes = exercise.memory_mib * mebibyte};
   const ScratchFolder scratch(cache_folder() / "built");
-  // The simulator reads arrays' names in it.
-  if (exercise.has_kernels()) write_source(scratch.path(), source);
   ChildSetup child =
       module.child_setup(exercise.is_cuda() && module.build == Build::fast ? card_limits : limits);
+  // A confined child has a folder of its own, away from the job and its results.
+  const fs::path childs_folder = child.confinement ? fs::path(child.confinement->scratch) : scratch.path();
+  // The simulator reads arrays' names in it.
+  if (exercise.has_kernels()) write_source(childs_folder, source);
+  if (module.cell != nullptr) module.cell->hand_over();
   // Or PoCL would keep a build of every save for ever.
-  child.environment.push_back("POCL_CACHE_DIR=" + scratch.path().string());
+  child.environment.push_back("POCL_CACHE_DIR=" + childs_folder.string());
   return run_job(exercise, {exercise.name, seed, child}, scratch.path());
 }
 
@@ -113,11 +117,14 @@ std::vector<PartResult> run_card_races(const Exercise& exercise, const Module& m
                  scratch.path());
 }
 
-Verdict judge(const Exercise& exercise, const fs::path& work_folder, std::uint64_t seed, Device device) {
+Verdict judge(const Exercise& exercise, const fs::path& work_folder, std::uint64_t seed, Device device,
+              const Cell* cell) {
   const Timer timer;
   Verdict verdict{.exercise = &exercise, .file = work_folder / exercise.file(), .seed = seed};
   const auto judge_on = [&](Device chosen) {
-    verdict.module = build_module(check_recipe(exercise, verdict.source, chosen));
+    Recipe recipe = check_recipe(exercise, verdict.source, chosen);
+    recipe.cell = cell;
+    verdict.module = build_module(recipe);
     add_up(run_check(exercise, verdict.source, *verdict.module, seed), verdict);
   };
   try {
@@ -125,6 +132,7 @@ Verdict judge(const Exercise& exercise, const fs::path& work_folder, std::uint64
     const std::string card = uses_card ? require_card() : "";
     verdict.source = read_source(work_folder, exercise.file());
     reject_if_untouched(exercise, verdict.source);
+    reject_private_includes(verdict.source);
     judge_on(device == Device::card ? Device::simulator : device);
     if (uses_card && !verdict.failure) {
       verdict.card = card;

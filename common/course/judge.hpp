@@ -27,9 +27,10 @@ struct Verdict {
 };
 
 /// Checks one exercise of a work folder. It reads that exercise's file and no other. A card can judge only
-/// values, so a CUDA exercise goes to one after it has passed in the simulator.
+/// values, so a CUDA exercise goes to one after it has passed in the simulator. With a cell, the file is
+/// compiled and run confined to it.
 Verdict judge(const Exercise& exercise, const fs::path& work_folder, std::uint64_t seed,
-              Device device = Device::simulator);
+              Device device = Device::simulator, const Cell* cell = nullptr);
 
 /// Runs the parts of an exercise's check on a module of `source`. Throws Rejection if the check itself fails.
 std::vector<PartResult> run_check(const Exercise& exercise, const Source& source, const Module& module,

@@ -1,47 +1,19 @@
 // Reads chapter.toml. docs/writing_an_exercise.md describes the format.
-#include <toml++/toml.h>
+#include <sstream>
 
 #include "course/course.hpp"
-#include "system/input_error.hpp"
+#include "course/toml_values.hpp"
 
 namespace convlab {
 namespace {
+
+using namespace toml_values;
 
 constexpr int manifest_format = 1;
 constexpr double default_cpu_seconds = 3;
 constexpr double default_simulated_seconds = 20;
 constexpr int default_memory_mib = 256;
 constexpr int default_opencl_memory_mib = 2048;  // A driver brings a whole compiler.
-
-using Node = toml::node_view<const toml::node>;
-
-[[noreturn]] void refuse(Node node, std::string_view problem) {
-  const toml::source_region& source = node.node()->source();
-  throw InputError("{}:{}: {}", display_path(*source.path), source.begin.line, problem);
-}
-
-template <class T>
-T value_of(Node node) {
-  const std::optional<T> value = node.value<T>();
-  if (!value) refuse(node, std::is_arithmetic_v<T> ? "expected a number" : "expected a string");
-  return *value;
-}
-
-template <class T>
-T required(Node table, const char* key) {
-  if (!table[key]) refuse(table, fmt::format("'{}' is missing", key));
-  return value_of<T>(table[key]);
-}
-
-// Reads each element of an array. An absent array is empty.
-template <class Read>
-auto list_of(Node node, Read read) {
-  std::vector<decltype(read(node))> values;
-  if (!node) return values;
-  if (!node.is_array()) refuse(node, "expected a list");
-  for (const toml::node& element : *node.as_array()) values.push_back(read(Node(element)));
-  return values;
-}
 
 Part read_part(Node part) {
   return {required<std::string>(part, "name"), required<int>(part, "points")};
@@ -94,19 +66,25 @@ Exercise read_exercise(const std::string& chapter, Node table) {
 }  // namespace
 
 Chapter read_chapter(const fs::path& folder) {
-  const fs::path path = folder / "chapter.toml";
-  try {
-    const toml::table table = toml::parse(read_file(path), path.string());
-    const Node root(table);
-    if (required<int>(root, "format") != manifest_format) {
-      refuse(root["format"], fmt::format("this convlab reads format {}", manifest_format));
-    }
-    const std::string name = folder.filename();
-    return {name, required<std::string>(root, "title"),
-            list_of(root["exercise"], [&](Node exercise) { return read_exercise(name, exercise); })};
-  } catch (const toml::parse_error& error) {
-    throw InputError("{}:{}: {}", display_path(path), error.source().begin.line, error.description());
+  const toml::table table = parse(folder / "chapter.toml");
+  const Node root(table);
+  if (required<int>(root, "format") != manifest_format)
+    refuse(root["format"], fmt::format("this convlab reads format {}", manifest_format));
+  const std::string name = folder.filename();
+  return {name, required<std::string>(root, "title"),
+          list_of(root["exercise"], [&](Node exercise) { return read_exercise(name, exercise); })};
+}
+
+std::string manifest_of_only(const fs::path& folder, const std::set<std::string>& names) {
+  toml::table table = parse(folder / "chapter.toml");
+  toml::array kept;
+  for (const toml::node& exercise : *table["exercise"].as_array()) {
+    if (names.contains(required<std::string>(Node(exercise), "name"))) kept.push_back(*exercise.as_table());
   }
+  table.insert_or_assign("exercise", kept);
+  std::ostringstream text;
+  text << table << "\n";
+  return text.str();
 }
 
 }  // namespace convlab

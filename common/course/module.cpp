@@ -8,6 +8,7 @@
 #include "course/cache.hpp"
 #include "course/compiler_output.hpp"
 #include "course/installation.hpp"
+#include "course/isolation.hpp"
 #include "course/opencl_build.hpp"
 #include "system/text.hpp"
 
@@ -18,15 +19,16 @@ constexpr Limits compiler_limits{
     .cpu_seconds = 30, .wall_seconds = 120, .memory_bytes = 3072 * mebibyte, .output_bytes = mebibyte};
 
 // Runs the compiler in `folder`, and returns what it said. Errors are placed in `file`; a link has none.
-std::string run_compiler(std::vector<std::string> arguments, const fs::path& folder,
-                         const std::string& file) {
+std::string run_compiler(std::vector<std::string> arguments, const fs::path& folder, const std::string& file,
+                         const Cell* cell) {
   arguments.insert(arguments.begin(), compiler());
   const Ending ending =
-      run({.arguments = arguments,
-           .environment = {"LC_ALL=C", "TMPDIR=" + folder.string(), "PWD=" + folder.string()},
-           .folder = folder,
-           .cap_address_space = true},
-          compiler_limits);
+      run_in(cell,
+             {.arguments = arguments,
+              .environment = {"LC_ALL=C", "TMPDIR=" + folder.string(), "PWD=" + folder.string()},
+              .folder = folder,
+              .cap_address_space = true},
+             compiler_limits);
   if (ending.succeeded()) return ending.output;
   if (ending.exit_code == not_started) {
     throw Rejection({.status = Status::unavailable, .summary = compiler() + " is missing: run make."});
@@ -51,28 +53,37 @@ bool is_opencl(const Source& source) {
   return source.name.ends_with(".cl");
 }
 
+// As cached(), but what is made in a cell stays there.
+fs::path made(const Cell* cell, const std::string& key, const std::vector<std::string>& products,
+              const std::function<void(const fs::path&)>& make) {
+  if (cell == nullptr) return cached(key, products, make);
+  fs::path folder = cell->new_folder();
+  make(folder);
+  return folder;
+}
+
 // `compile` sees a copy under its name in the work folder, so an object does not depend on where that is. It
 // returns what the compiler said.
 template <class Compile>
-fs::path cached_object(const Source& source, const std::string& settings, Compile compile) {
+fs::path cached_object(const Source& source, const std::string& settings, const Cell* cell, Compile compile) {
   const std::string key = join({headers_digest(), settings, source.name, source.text}, "\n");
-  return cached(key, {"object.o", "warnings"}, [&](const fs::path& folder) {
+  return made(cell, key, {"object.o", "warnings"}, [&](const fs::path& folder) {
     write_source(folder, source);
     write_file(folder / "warnings", first_warnings(compile(folder), source.name));
   });
 }
 
-fs::path compile(const Source& source, Flags flags) {
-  return cached_object(source, toolchain_digest() + join(flags, " "), [&](const fs::path& folder) {
+fs::path compile(const Source& source, Flags flags, const Cell* cell = nullptr) {
+  return cached_object(source, toolchain_digest() + join(flags, " "), cell, [&](const fs::path& folder) {
     append(flags, {"-fdebug-prefix-map=" + folder.string() + "=.", "-c", source.name, "-o", "object.o"});
-    return run_compiler(flags, folder, source.name);
+    return run_compiler(flags, folder, source.name, cell);
   });
 }
 
-fs::path compile_kernels(const Source& source, Device device) {
-  return cached_object(source, cuda_toolchain_digest(device), [&](const fs::path& folder) {
+fs::path compile_kernels(const Source& source, Device device, const Cell* cell) {
+  return cached_object(source, cuda_toolchain_digest(device), cell, [&](const fs::path& folder) {
     try {
-      return in_gcc_form(compile_cuda({source.name, include_flags(), device}, folder));
+      return in_gcc_form(compile_cuda({source.name, include_flags(), device, cell}, folder));
     } catch (const Rejection& rejection) {
       throw Rejection(first_error(in_gcc_form(rejection.failure.picture), source.name));
     }
@@ -80,7 +91,7 @@ fs::path compile_kernels(const Source& source, Device device) {
 }
 
 // A .cl file is built when it is run, so its object only holds it, as an opencl::KernelFile.
-fs::path embed_kernels(const Source& source) {
+fs::path embed_kernels(const Source& source, const Cell* cell) {
   const auto literal = [](const std::string& text) {
     std::string escaped;
     for (const unsigned char byte : text) escaped += fmt::format("\\{:03o}", byte);
@@ -88,8 +99,9 @@ fs::path embed_kernels(const Source& source) {
   };
   return compile({"kernel_file.cpp",
                   fmt::format("const char* convlab_kernel_file[] = {{{}, {}, {}}};", literal(source.name),
-                              literal(source.text), literal(opencl_built_ins()))},
-                 {"-fPIC", "-fvisibility=hidden"});
+                              literal(source.text),
+                              literal(cell != nullptr ? cell->opencl_built_ins() : opencl_built_ins()))},
+                 {"-fPIC", "-fvisibility=hidden"}, cell);
 }
 
 Flags opencl_link_flags() {
@@ -120,15 +132,19 @@ fs::path compile_adapter(const Recipe& recipe, const fs::path& adapter) {
 }
 
 Module compile_and_link(const Recipe& recipe) {
-  Module module{.build = recipe.build};
+  const Cell* cell = recipe.cell;
+  const auto object_in = [&](const fs::path& folder) {
+    return cell != nullptr ? cell->bring_in(folder / "object.o") : folder / "object.o";
+  };
+  Module module{.build = recipe.build, .cell = cell};
   std::future<fs::path> adapter = std::async(std::launch::async, compile_adapter, recipe, recipe.adapter);
   // The sanitizers' libraries are not named: the child has them loaded already.
   Flags arguments{"-shared", "-fopenmp", "-o", "module.so"};
   try {
     for (const Source& source : recipe.sources) {
-      const fs::path compiled = is_cuda(source)     ? compile_kernels(source, recipe.device)
-                                : is_opencl(source) ? embed_kernels(source)
-                                                    : compile(source, compile_flags(recipe.build));
+      const fs::path compiled = is_cuda(source)     ? compile_kernels(source, recipe.device, cell)
+                                : is_opencl(source) ? embed_kernels(source, cell)
+                                                    : compile(source, compile_flags(recipe.build), cell);
       arguments.push_back(compiled / "object.o");
       module.sources.push_back(source.name);
       module.warnings += read_file(compiled / "warnings");
@@ -137,17 +153,17 @@ Module compile_and_link(const Recipe& recipe) {
     adapter.get();  // If that fails too, the fault is the machine's.
     throw;
   }
-  arguments.push_back(adapter.get() / "object.o");
+  arguments.push_back(object_in(adapter.get()));
   if (!recipe.inner_adapter.empty())
-    arguments.push_back(compile_adapter(recipe, recipe.inner_adapter) / "object.o");
+    arguments.push_back(object_in(compile_adapter(recipe, recipe.inner_adapter)));
   for (const Library& library : recipe.needs) {
     if (!library.link.empty()) arguments.push_back(library.link);
   }
   if (std::ranges::any_of(recipe.sources, is_cuda)) append(arguments, cuda_link_flags(recipe.device));
   if (std::ranges::any_of(recipe.sources, is_opencl) || std::ranges::count(arguments, "-lOpenCL") > 0)
     append(arguments, opencl_link_flags());
-  const auto link = [&](const fs::path& folder) { run_compiler(arguments, folder, ""); };
-  module.library = cached(join(arguments, "\n"), {"module.so"}, link) / "module.so";
+  const auto link = [&](const fs::path& folder) { run_compiler(arguments, folder, "", cell); };
+  module.library = made(cell, join(arguments, "\n"), {"module.so"}, link) / "module.so";
   return module;
 }
 
@@ -192,6 +208,10 @@ ChildSetup Module::child_setup(const Limits& limits) const {
   }
   // Left to itself, OpenBLAS picks its best kernel. Its idle threads would spin.
   setup.environment.insert(setup.environment.end(), {"OPENBLAS_", "OPENBLAS_NUM_THREADS=1"});
+  if (cell != nullptr) {
+    setup.program = cell->translated(setup.program);
+    setup.confinement = cell->confinement(cell->new_folder());
+  }
   return setup;
 }
 

@@ -19,6 +19,8 @@ struct Recipe {
   Device device = Device::simulator;  ///< For CUDA sources.
   /// Another adapter, whose offers the first can reach as `convlab_inner_offers()`.
   fs::path inner_adapter;
+  /// If there is one, the sources are compiled and run confined to it, and are kept out of the cache.
+  const Cell* cell = nullptr;
 };
 
 /// The fast build of some exercises of a work folder together, behind the first one's adapter.
@@ -36,6 +38,7 @@ struct Module {
   fs::path library;
   std::vector<std::string> sources;  ///< The names of the students' files in it.
   std::string warnings;              ///< The compiler's first few, about those files.
+  const Cell* cell = nullptr;        ///< The recipe's. The module lasts as long as that does.
 
   /// How to start a child that loads it.
   ChildSetup child_setup(const Limits& limits) const;

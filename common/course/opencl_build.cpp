@@ -35,19 +35,21 @@ std::vector<std::string> opencl_language_flags() {
   return {"-xcl", "-cl-std=CL1.2"};
 }
 
+void precompile_opencl_built_ins(const fs::path& common, const fs::path& folder) {
+  const Ending ending = run_clang("-cl-no-stdinc -S -Xclang -emit-pch -Xclang -fno-pch-timestamp -o",
+                                  {opencl_built_ins_name, common / "sim/include/opencl/built_ins.h"}, folder);
+  if (!ending.succeeded())
+    throw Rejection({.status = Status::internal_error,
+                     .summary = "The simulator's built-ins do not compile.",
+                     .picture = ending.output});
+}
+
 fs::path opencl_built_ins() {
-  const fs::path header = course_folder("common") / "sim/include/opencl/built_ins.h";
-  const auto precompile = [&](const fs::path& folder) {
-    const Ending ending = run_clang(
-        "-cl-no-stdinc -S -Xclang -emit-pch -Xclang -fno-pch-timestamp -o built_ins.pch", {header}, folder);
-    if (!ending.succeeded())
-      throw Rejection({.status = Status::internal_error,
-                       .summary = "The simulator's built-ins do not compile.",
-                       .picture = ending.output});
-  };
-  return cached(header.string() + headers_digest() + run_clang("--version", {}, {}).output, {"built_ins.pch"},
-                precompile) /
-         "built_ins.pch";
+  const fs::path common = course_folder("common");
+  const auto precompile = [&](const fs::path& folder) { precompile_opencl_built_ins(common, folder); };
+  return cached(common.string() + headers_digest() + run_clang("--version", {}, {}).output,
+                {opencl_built_ins_name}, precompile) /
+         opencl_built_ins_name;
 }
 
 std::string compile_opencl(const Source& source, const std::string& options, const fs::path& built_ins) {

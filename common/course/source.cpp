@@ -26,8 +26,7 @@ Source read_source(const fs::path& folder, const std::string& name) {
 }
 
 void write_source(const fs::path& folder, const Source& source) {
-  fs::create_directories((folder / source.name).parent_path());
-  write_file(folder / source.name, source.text);
+  write_if_changed(folder / source.name, source.text);
 }
 
 }  // namespace convlab

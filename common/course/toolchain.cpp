@@ -47,6 +47,15 @@ std::vector<std::string> compile_flags(Build build) {
   return flags;
 }
 
+std::string version_of(const std::string& program) {
+  const Ending ending = run({.arguments = {program, "--version"}}, {});
+  return ending.succeeded() ? ending.output.substr(0, ending.output.find('\n')) : "";
+}
+
+std::string course_version() {
+  return CONVLAB_VERSION;
+}
+
 const std::string& toolchain_digest() {
   // The predefined macros hold both, which matters when several machines share one home folder.
   static const std::string value = [] {

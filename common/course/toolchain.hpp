@@ -28,6 +28,12 @@ std::vector<std::string> target_flags();
 /// All the flags of one build.
 std::vector<std::string> compile_flags(Build build);
 
+/// The first line that `program --version` prints, or nothing.
+std::string version_of(const std::string& program);
+
+/// convlab's own version.
+std::string course_version();
+
 /// A digest of the compiler's version and of what it makes of this processor.
 const std::string& toolchain_digest();
 

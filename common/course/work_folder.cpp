@@ -23,9 +23,7 @@ bool holds(const fs::path& path, const std::string& text) {
 }
 
 void write_if_different(const fs::path& path, const std::string& text) {
-  if (holds(path, text)) return;
-  fs::create_directories(path.parent_path());
-  write_file(path, text);
+  if (!holds(path, text)) write_if_changed(path, text);
 }
 
 // The first of "conv2d.cpp.backup-1", "conv2d.cpp.backup-2", ... that is free.
@@ -70,8 +68,7 @@ WorkFolder WorkFolder::nearest() {
     }
     if (!folder.has_relative_path()) break;
   }
-  const fs::path checkout = course_folder("chapters").parent_path();
-  return WorkFolder(fs::exists(checkout / "Makefile") ? checkout / "work" : "work");
+  return WorkFolder(runs_from_checkout() ? course_root() / "work" : "work");
 }
 
 fs::path WorkFolder::progress_file() const {
@@ -147,7 +144,7 @@ std::optional<fs::path> WorkFolder::reset(const Exercise& exercise) const {
 }
 
 void WorkFolder::require_writable() const {
-  bool is_course = root_ == course_folder("chapters").parent_path();
+  bool is_course = root_ == course_root();
   for (const char* own : {"chapters", "common", "solutions", "tests"})
     is_course = is_course || is_within(root_, course_folder(own));
   if (is_course) throw InputError("{} is part of the course: choose another folder", display_path(root_));

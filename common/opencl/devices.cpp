@@ -10,14 +10,6 @@
 #include "system/text.hpp"
 
 namespace convlab::opencl {
-namespace {
-
-std::string lower_case(std::string text) {
-  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return text;
-}
-
-}  // namespace
 
 std::vector<cl::Device> all_devices() {
   // With no platform at all, the loader gives an error in place of an empty list.

@@ -12,7 +12,9 @@ constexpr std::size_t longest_transcript = 8 * mebibyte;
 
 std::string Child::call(const std::string& function, const std::string& request, const Answerer& answer) {
   if (!process_) {
-    const Command command{.arguments = {setup_.program, setup_.module}, .environment = setup_.environment};
+    const Command command{.arguments = {setup_.program, setup_.module},
+                          .environment = setup_.environment,
+                          .confinement = setup_.confinement};
     process_ = std::make_unique<Process>(command, setup_.limits);
   }
   last_call_ = {.function = function};

@@ -20,8 +20,9 @@ struct ChildSetup {
   std::vector<std::string> sources;  ///< The student's files in it, for finding their lines.
   std::vector<std::string> environment;
   Limits limits;
+  std::optional<Confinement> confinement;
 
-  auto fields() { return std::tie(program, module, sources, environment, limits); }
+  auto fields() { return std::tie(program, module, sources, environment, limits, confinement); }
 };
 
 /// A process with a module loaded. Call its functions through Remote.

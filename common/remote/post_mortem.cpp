@@ -13,7 +13,8 @@ namespace {
 // The innermost frame in one of the student's files, inlined calls included.
 SourceLine student_line(const ChildSetup& setup, const StopReport& report) {
   if (report.frames.front() == 0) return {};
-  Command command{.arguments = {"addr2line", "--inlines", "--exe", setup.module}};
+  Command command{.arguments = {"addr2line", "--inlines", "--exe", setup.module},
+                  .confinement = setup.confinement};
   for (const std::uint64_t frame : report.frames) {
     if (frame != 0) command.arguments.push_back(fmt::format("{:#x}", frame));
   }
@@ -40,6 +41,8 @@ Failure explain_overrun(Overrun overrun, const Limits& limits) {
       return {.status = Status::memory,
               .summary =
                   fmt::format("Your code used more than {} MiB of memory.", limits.memory_bytes / mebibyte)};
+    case Overrun::threads:
+      return {.status = Status::memory, .summary = "Your code started hundreds of threads or processes."};
     case Overrun::output:
       break;
   }

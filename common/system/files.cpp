@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <random>
 
 #include "system/input_error.hpp"
 
@@ -41,7 +42,9 @@ void write_file(const fs::path& path, std::string_view bytes) {
   if (fs::exists(target) && !fs::is_regular_file(target)) {
     throw InputError("cannot write {}: not a regular file", display_path(path));
   }
-  const fs::path draft = target.parent_path() / fmt::format(".convlab-{}.tmp", gettid());
+  // Machines that share the folder may have threads with the same number.
+  const fs::path draft =
+      target.parent_path() / fmt::format(".convlab-{}-{}.tmp", gettid(), std::random_device{}());
   std::ofstream file(draft, std::ios::binary);
   file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
   file.close();
@@ -50,6 +53,12 @@ void write_file(const fs::path& path, std::string_view bytes) {
     unlink(draft.c_str());
     throw InputError("cannot write {}: {}", display_path(path), cause);
   }
+}
+
+void write_if_changed(const fs::path& path, std::string_view bytes) {
+  if (fs::is_regular_file(path) && fs::file_size(path) == bytes.size() && read_file(path) == bytes) return;
+  fs::create_directories(fs::absolute(path).parent_path());
+  write_file(path, bytes);
 }
 
 bool is_within(const fs::path& path, const fs::path& folder) {
@@ -82,8 +91,15 @@ ScratchFolder::ScratchFolder(const fs::path& parent) {
 }
 
 ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
+  std::error_code error;
+  fs::remove_all(path_, error);
+  if (error != std::errc::permission_denied) return;
+  // A program that ran here made a folder that its owner may not enter.
+  for (fs::recursive_directory_iterator entry(path_, error); !error && entry != end(entry);
+       entry.increment(error)) {
+    if (!entry->is_symlink(error)) fs::permissions(*entry, fs::perms::owner_all, error);
+  }
+  fs::remove_all(path_, error);
 }
 
 }  // namespace convlab

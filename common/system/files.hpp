@@ -19,6 +19,9 @@ std::string read_file(const fs::path& path, std::uintmax_t limit = std::uintmax_
 /// Replaces a file in one step, so that a reader or a crash sees the old bytes or the new.
 void write_file(const fs::path& path, std::string_view bytes);
 
+/// The same, making its folder if need be. A file that already holds those bytes is left alone.
+void write_if_changed(const fs::path& path, std::string_view bytes);
+
 /// Whether a path is a folder or lies below it. Both must be absolute.
 bool is_within(const fs::path& path, const fs::path& folder);
 

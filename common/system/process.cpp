@@ -12,17 +12,21 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <ctime>
-#include <filesystem>
-#include <fstream>
 #include <system_error>
 #include <utility>
+
+#include "system/usage.hpp"
 
 namespace convlab {
 namespace {
 
 constexpr int tick_milliseconds = 10;
 constexpr double seconds_to_answer_interrupt = 1;
+constexpr double seconds_between_group_checks = 0.05;
+// A confined program that never sleeps is stopped at last, at this many times its wall limit.
+constexpr double patience = 20;
+// Besides those that a driver starts for each core.
+constexpr long most_threads_in_a_group = 256;
 
 int checked(int result, const char* action) {
   if (result < 0) throw std::system_error(errno, std::generic_category(), action);
@@ -32,7 +36,12 @@ int checked(int result, const char* action) {
 // Built before fork(), since the child of a threaded process must not allocate.
 class ExecArguments {
  public:
-  explicit ExecArguments(const Command& command) : folder_(command.folder.c_str()) {
+  explicit ExecArguments(const Command& command)
+      : folder_((command.confinement ? command.confinement->scratch : command.folder).c_str()) {
+    if (command.confinement) {
+      for (const std::string& word : command.confinement->launcher)
+        arguments_.push_back(const_cast<char*>(word.c_str()));
+    }
     for (const std::string& word : command.arguments) arguments_.push_back(const_cast<char*>(word.c_str()));
     arguments_.push_back(nullptr);
     for (const std::string& setting : command.environment) {
@@ -41,6 +50,7 @@ class ExecArguments {
     for (char** inherited = environ; *inherited != nullptr; ++inherited) {
       const std::string_view setting = *inherited;
       const std::string_view name = setting.substr(0, setting.find('=') + 1);
+      if (command.confinement && name != "PATH=" && name != "LD_LIBRARY_PATH=") continue;
       const auto overrides = [&](const std::string& ours) {
         return ours.find('=') == std::string::npos ? name.starts_with(ours) : ours.starts_with(name);
       };
@@ -66,35 +76,12 @@ void set_limit(int resource, rlim_t value) {
   setrlimit(resource, &limit);
 }
 
-double cpu_seconds_of(pid_t pid) {
-  clockid_t clock{};
-  timespec time{};
-  if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &time) != 0) return 0;
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
-}
-
-std::size_t resident_bytes_of(pid_t pid) {
-  std::size_t total_pages = 0;
-  std::size_t resident_pages = 0;
-  std::ifstream("/proc/" + std::to_string(pid) + "/statm") >> total_pages >> resident_pages;
-  return resident_pages * sysconf(_SC_PAGESIZE);
-}
-
-// One that is running, if any is. The main thread may only be waiting for it.
-pid_t busiest_thread(pid_t pid) {
-  std::error_code gone;
-  for (const auto& task :
-       std::filesystem::directory_iterator("/proc/" + std::to_string(pid) + "/task", gone)) {
-    std::string status;
-    std::getline(std::ifstream(task.path() / "stat"), status);
-    if (status.find(") R ") != std::string::npos) return std::atoi(status.c_str());
-  }
-  return pid;
-}
-
 }  // namespace
 
-Process::Process(const Command& command, const Limits& limits) : limits_(limits) {
+Process::Process(const Command& command, const Limits& limits)
+    : limits_(limits), confinement_(command.confinement) {
+  // Its orphans then become ours to wait for.
+  if (confinement_) prctl(PR_SET_CHILD_SUBREAPER, 1);
   const ExecArguments arguments(command);
   std::array<int, 2> channel{};
   std::array<int, 2> output{};
@@ -205,11 +192,26 @@ bool Process::within_limits() {
   const double age = age_.seconds();
   if (!overrun_ && age >= next_usage_check_) {
     next_usage_check_ = age + tick_milliseconds * 1e-3;
-    if (age > limits_.wall_seconds) overrun_ = Overrun::wall;
+    if (confinement_) watch_group(age);
+    if (age > limits_.wall_seconds * (confinement_ ? patience : 1)) overrun_ = Overrun::wall;
     if (cpu_seconds_of(pid_) > limits_.cpu_seconds) overrun_ = Overrun::cpu;
     if (resident_bytes_of(pid_) > limits_.memory_bytes) overrun_ = Overrun::memory;
   }
   return !overrun_;
+}
+
+void Process::watch_group(double age) {
+  const double elapsed = age - last_group_check_;
+  if (elapsed < seconds_between_group_checks) return;
+  last_group_check_ = age;
+  const GroupUsage usage = usage_of_group(pid_);
+  // In a longer gap we were busy ourselves, and it was waiting for us.
+  if (usage.is_asleep) seconds_asleep_ += std::min(elapsed, 2 * seconds_between_group_checks);
+  if (seconds_asleep_ > limits_.wall_seconds) overrun_ = Overrun::wall;
+  if (usage.other_bytes + bytes_below(confinement_->scratch) > limits_.memory_bytes)
+    overrun_ = Overrun::memory;
+  if (usage.threads > most_threads_in_a_group + 2 * sysconf(_SC_NPROCESSORS_ONLN))
+    overrun_ = Overrun::threads;
 }
 
 int Process::reap() {
@@ -217,6 +219,7 @@ int Process::reap() {
   kill(pid_, SIGKILL);
   int status = 0;
   TEMP_FAILURE_RETRY(waitpid(pid_, &status, 0));
+  while (confinement_ && TEMP_FAILURE_RETRY(waitpid(-pid_, nullptr, __WALL)) > 0) continue;
   pid_ = -1;
   return status;
 }

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "tensor/timer.hpp"
@@ -25,7 +26,17 @@ struct Limits {
 };
 
 /// The limit that a process went past.
-enum class Overrun { cpu, wall, memory, output };
+enum class Overrun { cpu, wall, memory, output, threads };
+
+/// How to keep a program that is not trusted from the rest of the machine. Its descendants are then watched
+/// too. They and its files may take as much memory again, and only time in which all sleep counts as waiting,
+/// so that a busy machine fails no one.
+struct Confinement {
+  std::vector<std::string> launcher;  ///< A program and its arguments, which confines the one named next.
+  std::string scratch;                ///< The one folder that it may write in, and where it starts.
+
+  auto fields() { return std::tie(launcher, scratch); }
+};
 
 /// A program to start. No shell is involved.
 struct Command {
@@ -34,6 +45,7 @@ struct Command {
   std::string folder;                    ///< Where it starts; ours if empty.
   /// Also caps the address space, which binds the program's own children. Sanitizers cannot start so.
   bool cap_address_space = false;
+  std::optional<Confinement> confinement;  ///< With one, it inherits nothing of our environment but PATH.
 };
 
 /// How a process ended.
@@ -84,9 +96,11 @@ class Process {
   void drain_output();
   bool has_exited() const;
   bool within_limits();
+  void watch_group(double age);
   int reap();
 
   Limits limits_;
+  std::optional<Confinement> confinement_;
   Timer age_;
   pid_t pid_ = -1;
   int channel_ = -1;
@@ -95,6 +109,8 @@ class Process {
   std::optional<Overrun> overrun_;
   std::optional<Timer> interrupted_;
   double next_usage_check_ = 0;
+  double last_group_check_ = 0;
+  double seconds_asleep_ = 0;
 };
 
 /// The processors that this process may run on.

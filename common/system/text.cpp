@@ -21,6 +21,24 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
   return fmt::format("{}", fmt::join(pieces, separator));
 }
 
+std::string first_few(std::vector<std::string> pieces, std::size_t most, std::string_view separator) {
+  const std::size_t count = pieces.size();
+  pieces.resize(std::min(count, most));
+  return join(pieces, separator) + (count > most ? fmt::format(" and {} more", count - most) : "");
+}
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+std::string lower_case(std::string text) {
+  for (char& letter : text)
+    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  return text;
+}
+
 std::string join_numbers(std::span<const int> numbers, std::string_view separator) {
   return fmt::format("{}", fmt::join(numbers, separator));
 }
@@ -44,7 +62,6 @@ std::string counted(long count, std::string_view noun) {
 }
 
 std::string normalised(std::string_view bytes) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   while (bytes.starts_with(byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
   std::string text;
   char previous = 0;

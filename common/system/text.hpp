@@ -9,6 +9,9 @@
 
 namespace convlab {
 
+/// What some editors put at the start of a UTF-8 file.
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 /// The text with no byte-order mark, and with Unix line ends.
 std::string normalised(std::string_view bytes);
 
@@ -18,6 +21,9 @@ std::vector<std::string> split(std::string_view text, char separator = '\n');
 /// The pieces with `separator` between them.
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
 
+/// The same for the first `most` of them, and then "and 3 more".
+std::string first_few(std::vector<std::string> pieces, std::size_t most, std::string_view separator);
+
 /// Numbers with `separator` between them; by default a shape, as "4×5".
 std::string join_numbers(std::span<const int> numbers, std::string_view separator = "×");
 
@@ -25,6 +31,12 @@ std::string join_numbers(std::span<const int> numbers, std::string_view separato
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
+
+/// The text with each `from` changed to `to`.
+std::string replaced(std::string text, std::string_view from, std::string_view to);
+
+/// The text with A to Z made small.
+std::string lower_case(std::string text);
 
 /// A linker's symbol as C++ writes it, or unchanged if it is not a C++ symbol.
 std::string demangled(const std::string& symbol);

@@ -11,19 +11,20 @@
 namespace convlab {
 namespace {
 
-// The layers are small, so that a race is quick. They have too little work for more threads.
-constexpr int most_default_threads = 4;
-
 struct Outcome {
   Status status = Status::passed;
   std::string text;
   std::optional<Race> race;
 };
 
-int threads_for(const Exercise& exercise, const BenchOptions& options) {
-  if (exercise.is_opencl()) return usable_cores();  // PoCL takes them all.
-  if (!exercise.algorithm.value().supports.contains("threads")) return 1;
-  return options.threads > 0 ? options.threads : std::min(usable_cores(), most_default_threads);
+Field field_for(const Workbook& workbook, const Exercise& exercise, const BenchOptions& options) {
+  Field field{
+      .module = build_fast(workbook, exercise), .threads = usual_threads(exercise), .has_library = true};
+  if (options.threads > 0 && exercise.algorithm.value().supports.contains("threads"))
+    field.threads = options.threads;
+  if (const Exercise* plain = workbook.passing("01_naive/conv_layer"); plain != nullptr && plain != &exercise)
+    field.plain = build_fast(workbook, *plain);
+  return field;
 }
 
 std::string draw_roofline(const Workbook& workbook, const Race& race, const BenchOptions& options) {
@@ -44,7 +45,7 @@ Outcome bench_one(const Workbook& workbook, const Exercise& exercise, const Benc
             verdict_text(verdict, style) + "\n" + style.wrap("It must pass before it is timed.")};
   }
   try {
-    const Race race = run_race(workbook, exercise, threads_for(exercise, options));
+    const Race race = run_race(exercise, field_for(workbook, exercise, options));
     std::string notes;
     if (exercise.speed) {
       const SpeedMark mark = mark_speed(race, *exercise.speed);

@@ -1,5 +1,7 @@
 #include "bench/race.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <list>
 
@@ -16,6 +18,8 @@ namespace convlab {
 namespace {
 
 constexpr Limits race_limits{.cpu_seconds = 600, .wall_seconds = 300, .memory_bytes = 4096 * mebibyte};
+// The layers are small, so that a race is quick. They have too little work for more threads.
+constexpr int most_usual_threads = 4;
 // The heats are run several times over, so that a busy moment cannot spoil every turn at one of them.
 constexpr int passes = 3;
 constexpr int turns_in_a_pass = 4;
@@ -99,21 +103,22 @@ void take_turn(Runner& runner, Heat& heat, const Convolution& problem, Random& r
 
 class Racetrack {
  public:
-  Racetrack(const Workbook& workbook, const Exercise& exercise, int threads)
-      : race_{.exercise = &exercise, .threads = threads, .heats = heats_for(exercise)} {
-    const Module module = build_fast(workbook, exercise);
-    race_.sources = module.sources;
-    Child& student = children_.emplace_back(module.child_setup(race_limits));
+  Racetrack(const Exercise& exercise, const Field& field)
+      : race_{.exercise = &exercise,
+              .sources = field.module.sources,
+              .threads = field.threads,
+              .heats = heats_for(exercise)},
+        random_(field.seed) {
+    const int threads = field.threads;
+    Child& student = children_.emplace_back(field.module.child_setup(race_limits));
     runners_.push_back(
         {.child = student, .threads = threads, .error_growth = exercise.algorithm.value().error_growth});
     if (exercise.speed && exercise.speed->measure == SpeedGoal::Measure::scaling) {
       runners_.push_back({.name = one_thread, .child = student, .function = "baseline"});
     }
-    const Exercise& plain = workbook.course().select_one("01_naive/conv_layer");
-    if (&plain != &exercise && workbook.standing(plain).status == Status::passed) {
-      runners_.push_back(
-          {plain.name, children_.emplace_back(build_fast(workbook, plain).child_setup(race_limits))});
-    }
+    if (field.plain)
+      runners_.push_back({"conv_layer", children_.emplace_back(field.plain->child_setup(race_limits))});
+    if (!field.has_library) return;
     if (is_matrix_product(exercise)) {
       if (const Recipe peer = openblas_recipe(); is_installed(peer.needs.front()))
         runners_.push_back({"OpenBLAS", children_.emplace_back(build_module(peer).child_setup(race_limits))});
@@ -123,12 +128,11 @@ class Racetrack {
     }
   }
 
-  Race run() {
-    Activity activity("timing");
+  Race run(const std::string& label) {
+    Activity activity(label);
     for (int pass = 1; pass <= passes; ++pass) {
       for (Heat& heat : race_.heats) {
-        activity.relabel("timing " + heat.name + ", pass " + std::to_string(pass) + " of " +
-                         std::to_string(passes));
+        activity.relabel(fmt::format("{} {}, pass {} of {}", label, heat.name, pass, passes));
         run_heat(heat);
       }
       for (int turn = 0; turn < 2; ++turn)
@@ -167,7 +171,7 @@ class Racetrack {
 
   Race race_;
   Probe probe_;
-  Random random_{fresh_seed()};
+  Random random_;
   std::list<Child> children_;
   std::vector<Runner> runners_;
   Child* library_ = nullptr;
@@ -189,8 +193,14 @@ double Race::peak() const {
   return std::ranges::max(heats, {}, &Heat::peak).peak;
 }
 
-Race run_race(const Workbook& workbook, const Exercise& exercise, int threads) {
-  return Racetrack(workbook, exercise, threads).run();
+int usual_threads(const Exercise& exercise) {
+  if (exercise.is_opencl()) return usable_cores();  // PoCL takes them all.
+  if (!exercise.algorithm.value().supports.contains("threads")) return 1;
+  return std::min(usable_cores(), most_usual_threads);
+}
+
+Race run_race(const Exercise& exercise, const Field& field) {
+  return Racetrack(exercise, field).run(field.label);
 }
 
 }  // namespace convlab

@@ -41,7 +41,20 @@ struct Race {
 // The layer set, or for an exercise with only 1×1 filters, its matrix products.
 std::vector<Heat> heats_for(const Exercise& exercise);
 
+// Who runs in a race.
+struct Field {
+  Module module;  // The student's.
+  int threads = 1;
+  std::optional<Module> plain;  // The student's conv_layer, as a peer.
+  bool has_library = false;     // Whether oneDNN or OpenBLAS is a peer. No points depend on either.
+  std::uint64_t seed = fresh_seed();
+  std::string label = "timing";  // For the line of progress.
+};
+
+// The threads that an exercise gets unless it is told otherwise.
+int usual_threads(const Exercise& exercise);
+
 // Every timed output is verified. Throws Rejection if one is wrong, or if the code does not return.
-Race run_race(const Workbook& workbook, const Exercise& exercise, int threads);
+Race run_race(const Exercise& exercise, const Field& field);
 
 }  // namespace convlab

@@ -59,7 +59,7 @@ SpeedMark mark_speed(const Race& race, const SpeedGoal& goal) {
       std::ranges::find_if(goal.tiers, [&](const auto& tier) { return figure < tier.at_least; });
   if (next != goal.tiers.end())
     explanation += fmt::format(" The next {} come at {:.0f}%.", next->points, 100 * next->at_least);
-  return {points, explanation};
+  return {points, explanation, figure};
 }
 
 std::string race_table(const Race& race, const Style& style) {

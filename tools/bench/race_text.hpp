@@ -9,6 +9,7 @@ namespace convlab {
 struct SpeedMark {
   std::optional<int> points;  // None if this race cannot decide them.
   std::string explanation;
+  double figure = 0;  // The goal's measure.
 };
 
 // For an exercise that has a speed goal.

@@ -4,35 +4,11 @@
 #include <algorithm>
 
 #include "command/verbs.hpp"
-#include "workbook/json_output.hpp"
+#include "workbook/verdict_json.hpp"
 #include "workbook/verdict_text.hpp"
 
 namespace convlab {
 namespace {
-
-Json to_json(const Verdict& verdict) {
-  Json parts = Json::array();
-  for (std::size_t i = 0; i < verdict.parts.size(); ++i) {
-    const auto& failure = verdict.parts[i].failure;
-    const int worth = verdict.exercise->parts[i].points;
-    parts.push_back({{"name", verdict.parts[i].name},
-                     {"status", status_name(failure ? failure->status : Status::passed)},
-                     {"points", failure ? 0 : worth},
-                     {"max_points", worth}});
-  }
-  const Failure failure = verdict.failure.value_or(Failure{});
-  return {{"id", verdict.exercise->id()},
-          {"status", status_name(verdict.status())},
-          {"points", verdict.points},
-          {"max_points", verdict.exercise->max_points()},
-          {"seconds", verdict.seconds},
-          {"message", verdict_text(verdict, {})},
-          {"file", verdict.file.string()},
-          {"line", failure.location.line > 0 ? Json(failure.location.line) : Json()},
-          {"diagnosis", failure.diagnosis},
-          {"seed", verdict.seed},
-          {"parts", parts}};
-}
 
 // A line each, then the first failure in full. Exercises not yet started have nothing more to say.
 std::string summary_of(const std::vector<Verdict>& verdicts, const Style& style) {
@@ -79,7 +55,7 @@ Exit check_exercises(const Workbook& workbook, const std::vector<const Exercise*
   const std::vector<Verdict> verdicts = workbook.check(exercises, seed, device);
   if (as_json) {
     Json rows = Json::array();
-    for (const Verdict& verdict : verdicts) rows.push_back(to_json(verdict));
+    for (const Verdict& verdict : verdicts) rows.push_back(verdict_json(verdict));
     print_json(rows);
   } else {
     const Style style = Style::of_stdout();

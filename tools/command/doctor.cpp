@@ -34,12 +34,6 @@ class Report {
   bool healthy_ = true;
 };
 
-// The first line that `program --version` prints, or nothing.
-std::string version_of(const std::string& program) {
-  const Ending ending = run({.arguments = {program, "--version"}}, {});
-  return ending.succeeded() ? ending.output.substr(0, ending.output.find('\n')) : "";
-}
-
 void report_program(Report& report, const std::string& program, std::string_view remedy,
                     bool is_needed = false) {
   const std::string version = version_of(program);

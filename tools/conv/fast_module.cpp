@@ -12,8 +12,7 @@ namespace convlab {
 std::vector<const Exercise*> passing_uses(const Workbook& workbook, const Exercise& exercise) {
   std::vector<const Exercise*> passing;
   for (const std::string& name : exercise.uses) {
-    const Exercise& used = workbook.course().select_one(name);
-    if (workbook.standing(used).status == Status::passed) passing.push_back(&used);
+    if (const Exercise* used = workbook.passing(name)) passing.push_back(used);
   }
   return passing;
 }

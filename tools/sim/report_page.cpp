@@ -34,19 +34,9 @@ rect.late { fill: #e8590c60; }
 </style>
 )";
 
-std::string escaped(std::string_view text) {
-  std::string safe;
-  for (const char letter : printable(text))
-    safe += letter == '<'   ? "&lt;"
-            : letter == '>' ? "&gt;"
-            : letter == '&' ? "&amp;"
-                            : std::string(1, letter);
-  return safe;
-}
-
 std::string source_row(const sim::Place& place, const std::string& costs = "", bool is_wasteful = false) {
   return fmt::format("<tr{}><td class=number>{}<td class=code>{}<td class=cost>{}\n",
-                     is_wasteful ? " class=waste" : "", place.line, escaped(sim::line_at(place)), costs);
+                     is_wasteful ? " class=waste" : "", place.line, html_escaped(sim::line_at(place)), costs);
 }
 
 std::string finding_section(const sim::Finding& finding) {
@@ -56,8 +46,8 @@ std::string finding_section(const sim::Finding& finding) {
   if (finding.called_from.line > 0 && finding.called_from != finding.other_place)
     rows += source_row(finding.called_from);
   return fmt::format("<div class='finding{}'><p><b>{}</b> {}<p>{}<table>{}</table><p>{}</div>\n",
-                     finding.is_error ? "" : " warning", finding.kind, escaped(whereabouts(finding)),
-                     escaped(finding.message), rows, escaped(finding.cause));
+                     finding.is_error ? "" : " warning", finding.kind, html_escaped(whereabouts(finding)),
+                     html_escaped(finding.message), rows, html_escaped(finding.cause));
 }
 
 std::string costs_of(const sim::Counters& counters) {
@@ -87,7 +77,7 @@ std::string source_table(const sim::KernelCost& kernel) {
   for (const auto& [place, cost] : shown) {
     if (place.file != previous.file || place.line != previous.line + 1) {
       rows += fmt::format("<tr><td class=number>⋮<td colspan=2><i>{}</i>\n",
-                          place.file != previous.file ? escaped(display_path(place.file)) : "");
+                          place.file != previous.file ? html_escaped(display_path(place.file)) : "");
     }
     rows += cost != nullptr ? source_row(place, costs_of(cost->counters), cost->counters.waste() > 0)
                             : source_row(place);
@@ -153,7 +143,7 @@ std::string request_picture(const sim::Sample& sample) {
 }
 
 std::string kernel_section(const sim::KernelCost& kernel) {
-  std::string section = fmt::format("<h2>{}</h2>\n{}", escaped(kernel.name), source_table(kernel));
+  std::string section = fmt::format("<h2>{}</h2>\n{}", html_escaped(kernel.name), source_table(kernel));
   if (const sim::LineCost* line = worst_line(kernel)) {
     const sim::Sample& sample = line->worst;
     section += fmt::format("<h3>The worst request of line {}: a {} of {} {}, where the least is {}</h3>\n{}",
@@ -168,7 +158,7 @@ std::string kernel_section(const sim::KernelCost& kernel) {
 std::string report_page(const SimRun& run) {
   std::string page = fmt::format(
       "{0}<title>{1}</title>\n<h1>{1}</h1>\n<p>Simulated on a CPU. These are counts, not times. {2}.\n",
-      page_start, escaped(display_path(run.file)), counted(std::ssize(run.report.findings), "finding"));
+      page_start, html_escaped(display_path(run.file)), counted(std::ssize(run.report.findings), "finding"));
   for (const sim::Finding& finding : run.report.findings) page += finding_section(finding);
   for (const sim::KernelCost& kernel : run.report.kernels) page += kernel_section(kernel);
   return page + "</html>\n";

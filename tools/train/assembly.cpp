@@ -18,14 +18,9 @@ constexpr Limits training_limits{
     .cpu_seconds = 256 * a_month, .wall_seconds = a_month, .memory_bytes = 16384 * mebibyte};
 constexpr Limits optimiser_limits{.cpu_seconds = 60, .wall_seconds = 600};
 
-bool passes(const Workbook& workbook, const Exercise& exercise) {
-  return workbook.standing(exercise).status == Status::passed;
-}
-
 const Exercise& fastest_that_passes(const Workbook& workbook) {
   for (const char* id : {"01_naive/conv_simd", "05_gemm/conv_gemm"}) {
-    if (const Exercise& exercise = workbook.course().select_one(id); passes(workbook, exercise))
-      return exercise;
+    if (const Exercise* exercise = workbook.passing(id)) return *exercise;
   }
   return workbook.course().select_one("01_naive/conv_layer");
 }

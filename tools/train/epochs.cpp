@@ -9,12 +9,12 @@
 #include "07_backprop/program.hpp"
 #include "remote/remote.hpp"
 #include "workbook/activity.hpp"
+#include "workbook/terminal.hpp"
 
 namespace convlab::train {
 namespace {
 
 constexpr int points_in_a_curve = 10;
-constexpr int bar_width = 16;
 
 volatile std::sig_atomic_t is_interrupted = 0;
 
@@ -55,10 +55,8 @@ struct Feeder {
 };
 
 std::string progress_line(int epoch, int epochs, const Tally& so_far, int examples) {
-  std::string bar;
-  for (long i = 0; i < bar_width; ++i) bar += i < so_far.count * bar_width / examples ? "█" : "░";
-  return fmt::format("epoch {}/{} {} loss {:#.4g}, accuracy {:.4f}", epoch + 1, epochs, bar,
-                     so_far.score().loss, so_far.score().accuracy);
+  return fmt::format("epoch {}/{} {} loss {:#.4g}, accuracy {:.4f}", epoch + 1, epochs,
+                     bar_of(so_far.count, examples), so_far.score().loss, so_far.score().accuracy);
 }
 
 }  // namespace

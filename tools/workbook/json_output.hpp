@@ -14,6 +14,11 @@ inline std::string json_text(const Json& value) {
   return value.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+// The text with U+FFFD for each such byte.
+inline std::string valid_utf8(std::string_view text) {
+  return Json::parse(json_text(text));
+}
+
 inline void print_json(const Json& value) {
   print(json_text(value));
 }

@@ -85,6 +85,17 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
+std::string html_escaped(std::string_view text) {
+  return replaced(replaced(replaced(printable(text), "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
+}
+
+std::string bar_of(long done, long total, const Style& style) {
+  constexpr long cells = 16;
+  const long filled = std::min(cells, done * cells / std::max(1L, total));
+  return style.paint(Ink::green, join(std::vector<std::string>(filled, "█"), "")) +
+         style.paint(Ink::dim, join(std::vector<std::string>(cells - filled, "░"), ""));
+}
+
 void print(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stdout);
   std::fflush(stdout);

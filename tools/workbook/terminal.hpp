@@ -37,6 +37,12 @@ int columns_of(std::string_view text);
 // A student's text with control characters replaced, so that it cannot command the terminal.
 std::string printable(std::string_view text);
 
+// The same, for a page.
+std::string html_escaped(std::string_view text);
+
+// As "███░░░░░░░░░░░░░".
+std::string bar_of(long done, long total, const Style& style = {});
+
 // Writes to standard output at once.
 void print(std::string_view text);
 

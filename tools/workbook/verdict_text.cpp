@@ -12,7 +12,6 @@ namespace {
 constexpr std::size_t printed_lines_shown = 8;
 constexpr std::size_t picture_lines_shown = 14;
 constexpr std::size_t longest_line = 200;
-constexpr int bar_cells = 16;
 
 Ink ink_of(Status status) {
   if (status == Status::passed) return Ink::green;
@@ -142,10 +141,12 @@ std::string standings_text(const Course& course, const std::vector<Standing>& st
   int earned = 0;
   int possible = 0;
   for (const Chapter& chapter : course.chapters()) {
+    const auto is_in_chapter = [&](const Standing& each) { return each.exercise->chapter == chapter.name; };
+    if (std::ranges::none_of(standings, is_in_chapter)) continue;
     text += style.paint(Ink::bold, chapter.name + "  " + chapter.title) + "\n";
     for (const Standing& standing : standings) {
       const Exercise& exercise = *standing.exercise;
-      if (exercise.chapter != chapter.name) continue;
+      if (!is_in_chapter(standing)) continue;
       text +=
           fmt::format("{} {} {:<16} {:>2}/{:<2}  {}  {}\n", &exercise == current ? ">" : " ",
                       mark_of(standing.status, style), exercise.name, standing.earned, exercise.max_points(),
@@ -161,10 +162,7 @@ std::string standings_text(const Course& course, const std::vector<Standing>& st
 
 std::string progress_bar(const std::vector<Standing>& standings, const Style& style) {
   const long passed = std::ranges::count(standings, Status::passed, &Standing::status);
-  const long filled = passed * bar_cells / std::max(1L, std::ssize(standings));
-  return fmt::format("{}{} {}/{}", style.paint(Ink::green, join(std::vector<std::string>(filled, "█"), "")),
-                     style.paint(Ink::dim, join(std::vector<std::string>(bar_cells - filled, "░"), "")),
-                     passed, standings.size());
+  return fmt::format("{} {}/{}", bar_of(passed, std::ssize(standings), style), passed, standings.size());
 }
 
 }  // namespace convlab

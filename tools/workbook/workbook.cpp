@@ -1,11 +1,10 @@
 #include "workbook/workbook.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <future>
 
 #include "course/installation.hpp"
 #include "system/input_error.hpp"
+#include "system/parallel.hpp"
 #include "system/text.hpp"
 #include "workbook/activity.hpp"
 
@@ -47,19 +46,12 @@ std::vector<Verdict> Workbook::check(const std::vector<const Exercise*>& exercis
                                      Device device) const {
   Activity activity("checking");
   std::vector<Verdict> verdicts(exercises.size());
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t i = next++; i < exercises.size(); i = next++) {
-      const std::string count =
-          exercises.size() > 1 ? fmt::format(", {} of {}", i + 1, exercises.size()) : "";
-      activity.relabel("checking " + exercises[i]->id() + count);
-      verdicts[i] = judge(*exercises[i], folder_.root(), seed, device);
-      if (verdicts[i].card.empty()) remember(verdicts[i]);
-    }
-  };
-  std::vector<std::future<void>> workers(std::min<std::size_t>(usable_cores(), exercises.size()));
-  for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
-  for (std::future<void>& worker : workers) worker.get();
+  in_parallel(exercises.size(), usable_cores(), [&](std::size_t i) {
+    const std::string count = exercises.size() > 1 ? fmt::format(", {} of {}", i + 1, exercises.size()) : "";
+    activity.relabel("checking " + exercises[i]->id() + count);
+    verdicts[i] = judge(*exercises[i], folder_.root(), seed, device);
+    if (verdicts[i].card.empty()) remember(verdicts[i]);
+  });
   return verdicts;
 }
 
@@ -88,6 +80,11 @@ std::vector<Standing> Workbook::standings(const std::vector<const Exercise*>& ex
   return ordered;
 }
 
+const Exercise* Workbook::passing(const std::string& name) const {
+  const Exercise* exercise = course_.find(name);
+  return exercise != nullptr && standing(*exercise).status == Status::passed ? exercise : nullptr;
+}
+
 const Exercise* Workbook::current() const {
   for (const Exercise* exercise : course_.exercises()) {
     const Standing now = standing(*exercise);
@@ -105,6 +102,11 @@ std::vector<const Exercise*> Workbook::select(const std::string& selector) const
                      display_path(folder_.root()));
   }
   return found;
+}
+
+std::vector<const Exercise*> Workbook::select_each(const std::vector<std::string>& selectors) const {
+  for (const std::string& selector : selectors) select(selector);
+  return course_.select_each(selectors);
 }
 
 const Exercise& Workbook::choose(const std::string& selector) const {

@@ -44,11 +44,15 @@ class Workbook {
   std::vector<Standing> standings(const std::vector<const Exercise*>& exercises) const;
   Standing standing(const Exercise& exercise) const { return standings({&exercise}).front(); }
 
+  // The exercise with this id or name if it passes. Null if not, or if this edition lacks it.
+  const Exercise* passing(const std::string& name) const;
+
   // The first exercise that is neither done nor unavailable, or null.
   const Exercise* current() const;
 
   // The exercises that a selector names. A path into another work folder is refused.
   std::vector<const Exercise*> select(const std::string& selector) const;
+  std::vector<const Exercise*> select_each(const std::vector<std::string>& selectors) const;
 
   // The one that a selector names or, if it is empty, the current one.
   const Exercise& choose(const std::string& selector) const;

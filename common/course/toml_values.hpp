@@ -1,0 +1,63 @@
+/// @file
+/// Values from a TOML file. Each refusal is an InputError that names the file and the line.
+#pragma once
+
+#include <toml++/toml.h>
+
+#include "system/files.hpp"
+#include "system/input_error.hpp"
+
+namespace convlab::toml_values {
+
+/// A value, or the lack of one.
+using Node = toml::node_view<const toml::node>;
+
+/// A whole file.
+inline toml::table parse(const fs::path& path) {
+  const std::string text = read_file(path, 1 << 20);
+  if (text.find('\0') != std::string::npos)
+    throw InputError("{} is UTF-16 or not text: save it as UTF-8", display_path(path));
+  try {
+    return toml::parse(text, path.string());
+  } catch (const toml::parse_error& error) {
+    throw InputError("{}:{}: {}", display_path(path), error.source().begin.line, error.description());
+  }
+}
+
+/// Refuses a value that is there.
+[[noreturn]] inline void refuse(Node node, std::string_view problem) {
+  const toml::source_region& source = node.node()->source();
+  throw InputError("{}:{}: {}", display_path(*source.path), source.begin.line, problem);
+}
+
+/// A value that is there, as a T.
+template <class T>
+T value_of(Node node) {
+  const std::optional<T> value = node.value<T>();
+  if (!value) {
+    refuse(node, std::is_same_v<T, bool>   ? "expected true or false"
+                 : std::is_integral_v<T>   ? "expected a whole number"
+                 : std::is_arithmetic_v<T> ? "expected a number"
+                                           : "expected a string");
+  }
+  return *value;
+}
+
+/// The value of a key that a table must have.
+template <class T>
+T required(Node table, const char* key) {
+  if (!table[key]) refuse(table, fmt::format("'{}' is missing", key));
+  return value_of<T>(table[key]);
+}
+
+/// Reads each element of an array. An absent array is empty.
+template <class Read>
+auto list_of(Node node, Read read) {
+  std::vector<decltype(read(node))> values;
+  if (!node) return values;
+  if (!node.is_array()) refuse(node, "expected a list");
+  for (const toml::node& element : *node.as_array()) values.push_back(read(Node(element)));
+  return values;
+}
+
+}  // namespace convlab::toml_values

@@ -1,0 +1,29 @@
+#include "grade/submission.hpp"
+
+#include <sha2.h>
+
+#include <algorithm>
+#include <array>
+
+#include "workbook/json_output.hpp"
+
+namespace convlab::grading {
+
+std::string_view name_of(Notice::Kind kind) {
+  constexpr std::array names{"internal error", "unreadable", "ambiguous", "renamed", "missing", "late"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+std::string sha256_of(std::string_view bytes) {
+  std::array<char, SHA256_DIGEST_STRING_LENGTH> digits{};
+  return SHA256Data(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size(), digits.data());
+}
+
+std::string legible(std::string_view name) {
+  std::string text = printable(valid_utf8(name));
+  std::ranges::replace_if(
+      text, [](char letter) { return letter == '\n' || letter == '\t'; }, '?');
+  return text;
+}
+
+}  // namespace convlab::grading

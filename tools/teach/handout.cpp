@@ -1,0 +1,24 @@
+#include "course/installation.hpp"
+#include "system/input_error.hpp"
+#include "system/text.hpp"
+#include "teach/edition.hpp"
+#include "teach/teach.hpp"
+#include "workbook/terminal.hpp"
+
+namespace convlab {
+
+Exit hand_out(const fs::path& out, const std::vector<std::string>& only) {
+  if (fs::exists(out) && !(fs::is_directory(out) && fs::is_empty(out)))
+    throw InputError("{} is not a new or empty folder, and nothing in it was changed", display_path(out));
+  const Course course(course_folder("chapters"));
+  const std::vector<const Exercise*> exercises = only.empty() ? course.exercises() : course.select_each(only);
+  for (const auto& [path, bytes] : student_edition(course, exercises)) write_if_changed(out / path, bytes);
+  print(Style::of_stdout().wrap(
+      printable(
+          fmt::format("{} holds a student edition of {}, with no solutions. Students start it with make.",
+                      display_path(out), counted(std::ssize(exercises), "exercise"))),
+      0));
+  return all_well;
+}
+
+}  // namespace convlab
