@@ -42,7 +42,17 @@ endif()
 convlab_program(convlab-tests ON_DEMAND SOURCES ${test_files} ${support_files}
                 LINK convlab::catch convlab::workbook convlab::conv convlab::graph convlab::io convlab::train
                      $<TARGET_NAME_IF_EXISTS:convlab::grading>)
-add_custom_target(test-programs DEPENDS convlab-tests gpu-check)
+
+# The check that `convlab new 09_extra/box_blur` writes.
+set(CHAPTER 09_extra)
+set(NAME box_blur)
+set(TITLE "Box blur")
+configure_file(../tools/teach/templates/exercise/contract.hpp.in template/09_extra/box_blur.hpp @ONLY)
+configure_file(../tools/teach/templates/exercise/check.cpp.in template/check.cpp @ONLY)
+convlab_program(check-of-template ON_DEMAND SOURCES "${CMAKE_CURRENT_BINARY_DIR}/template/check.cpp" LINK convlab::judge)
+target_include_directories(check-of-template PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/template")
+
+add_custom_target(test-programs DEPENDS convlab-tests check-of-template gpu-check)
 
 function(convlab_test name file)
   cmake_path(GET file STEM stem)

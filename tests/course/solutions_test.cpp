@@ -1,12 +1,19 @@
 #include "course/installation.hpp"
+#include "course/isolation.hpp"
 #include "support/sandbox.hpp"
 
 namespace convlab::solutions_test {
 
+// They are confined as when a class is marked. The other tests judge with the user's own rights.
 TEST_CASE("every solution passes, with no warning") {
+  std::optional<Isolation> isolation;
+  if (fs::exists(helper_path("confine"))) isolation.emplace();
   for (const Chapter* chapter : chapters_under_test()) {
     for (const Exercise& exercise : chapter->exercises) {
-      const Verdict verdict = judge(exercise, course_folder("solutions"), 1);
+      std::optional<Cell> cell;
+      if (isolation) cell.emplace(*isolation, exercise);
+      const Verdict verdict =
+          judge(exercise, course_folder("solutions"), 1, Device::simulator, cell ? &*cell : nullptr);
       INFO(shown(verdict));
       if (verdict.status() == Status::unavailable) {
         WARN(exercise.id() << " is unavailable");

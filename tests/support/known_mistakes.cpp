@@ -2,14 +2,12 @@
 
 #include <toml++/toml.h>
 
-#include "course/installation.hpp"
 #include "support/sandbox.hpp"
 
 namespace convlab {
 
-std::vector<KnownMistake> known_mistakes(const Chapter& chapter) {
-  const toml::table file =
-      toml::parse_file((course_folder("solutions") / chapter.name / "mistakes.toml").string());
+std::vector<KnownMistake> known_mistakes(const Chapter& chapter, const fs::path& solutions) {
+  const toml::table file = toml::parse_file((solutions / chapter.name / "mistakes.toml").string());
   std::vector<KnownMistake> mistakes;
   for (const toml::node& node : *file["mistake"].as_array()) {
     const toml::node_view entry(node);
@@ -19,7 +17,9 @@ std::vector<KnownMistake> known_mistakes(const Chapter& chapter) {
                          .says = entry["says"].value_or("")};
     INFO(mistake.exercise << ": " << mistake.name);
     REQUIRE(!mistake.says.empty());
-    mistake.text = solution_of(mistake.exercise);
+    const auto exercise = std::ranges::find(chapter.exercises, mistake.exercise, &Exercise::id);
+    REQUIRE(exercise != chapter.exercises.end());
+    mistake.text = read_file(solutions / exercise->file());
     for (const toml::node& pair : *entry["edits"].as_array()) {
       const toml::node_view edit(pair);
       mistake.text = edited(mistake.text, edit[0].value_or(""), edit[1].value_or(""));

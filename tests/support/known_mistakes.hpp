@@ -2,6 +2,7 @@
 #pragma once
 
 #include "course/course.hpp"
+#include "course/installation.hpp"
 
 namespace convlab {
 
@@ -13,6 +14,7 @@ struct KnownMistake {
   std::string says;
 };
 
-std::vector<KnownMistake> known_mistakes(const Chapter& chapter);
+std::vector<KnownMistake> known_mistakes(const Chapter& chapter,
+                                         const fs::path& solutions = course_folder("solutions"));
 
 }  // namespace convlab

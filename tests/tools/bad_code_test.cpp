@@ -75,8 +75,13 @@ TEST_CASE("a changed signature is named") {
 }
 
 TEST_CASE("the oracle is out of a student's reach") {
-  const std::string text = "#include \"conv/oracle.hpp\"\n" + conv1d_after("oracle({}, {});");
-  REQUIRE_SAYS(shown(Sandbox().judge_text("conv1d", text)), "does not define convlab::oracle");
+  const Sandbox sandbox;
+  const std::string text = "#define IT \"conv/oracle.hpp\"\n#include IT\n" + conv1d_after("oracle({}, {});");
+  REQUIRE_SAYS(shown(sandbox.judge_text("conv1d", text)), "does not define convlab::oracle");
+  for (const std::string line :
+       {"#include \"conv/oracle.cpp\"\n", " # include <tensor/../conv/unroll.hpp>\n"})
+    REQUIRE_SAYS(shown(sandbox.judge_text("conv1d", line + conv1d_after(""))),
+                 "belongs to the course's own checks");
 }
 
 TEST_CASE("a byte-order mark and other line ends change no verdict") {

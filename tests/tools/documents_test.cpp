@@ -3,14 +3,10 @@
 
 namespace convlab::documents_test {
 
-fs::path checkout() {
-  return course_folder("chapters").parent_path();
-}
-
 std::vector<fs::path> documents() {
-  std::vector<fs::path> found{checkout() / "README.md"};
+  std::vector<fs::path> found{course_root() / "README.md"};
   for (const char* folder : {"chapters", "docs"}) {
-    for (const auto& entry : fs::recursive_directory_iterator(checkout() / folder)) {
+    for (const auto& entry : fs::recursive_directory_iterator(course_root() / folder)) {
       if (entry.path().extension() == ".md") found.push_back(entry.path());
     }
   }
@@ -34,7 +30,7 @@ TEST_CASE("pasted snippets are what their files hold") {
       const std::vector<std::string> lines = split(snippet);
       const std::string source = lines.front().substr(0, lines.front().find(' '));
       INFO(document << "\n" << snippet);
-      CHECK(contains(read_file(checkout() / source), join({lines.begin() + 2, lines.end()}, "\n")));
+      CHECK(contains(read_file(course_root() / source), join({lines.begin() + 2, lines.end()}, "\n")));
       CHECK(!source.starts_with("solutions/"));
     }
   }
