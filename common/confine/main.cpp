@@ -38,7 +38,7 @@ void stop_being_root(uid_t user) {
 }
 
 // The judge kills the process group when it has done. This does so if the judge is itself killed.
-void post_watchman() {
+void post_watchman(pid_t judge) {
   const pid_t program = getpid();
   sigset_t parent_gone;
   sigset_t before;
@@ -48,7 +48,9 @@ void post_watchman() {
   if (require(fork(), "fork") == 0) {
     closefrom(0);
     prctl(PR_SET_PDEATHSIG, SIGHUP);
-    while (getppid() == program) sigwaitinfo(&parent_gone, nullptr);
+    // The program can shed its own request to die with the judge, so the judge is watched as well.
+    const timespec a_second{1, 0};
+    while (getppid() == program && getpgid(judge) >= 0) sigtimedwait(&parent_gone, nullptr, &a_second);
     kill(-program, SIGKILL);
     _exit(EXIT_SUCCESS);
   }
@@ -64,7 +66,7 @@ void confine(uid_t user, const char* list, const char* readable, const char* wri
   // A change of user has cancelled this request.
   require(prctl(PR_SET_PDEATHSIG, SIGKILL), "prctl");
   if (getppid() != judge) _exit(EXIT_FAILURE);
-  post_watchman();
+  post_watchman(judge);
 
   struct sysinfo machine {};
   require(sysinfo(&machine), "sysinfo");

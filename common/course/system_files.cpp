@@ -15,7 +15,8 @@ namespace {
 constexpr const char* rivals =
     "armadillo,atlas,blas,blis,cblas,clblast,cublas,cudnn,dnnl,eigen3,fftw,gemmlowp,gsl,lapack,mkl,openblas";
 
-// The sanitizers read /proc/self. What another process keeps in /proc is closed to one in Landlock.
+// The sanitizers read /proc/self. Landlock closes the memory, files and environment of other processes there,
+// though not their command lines.
 constexpr const char* system_places =
     "/{bin,lib,lib64,proc,sys/devices/system,dev/{zero,urandom},etc/{ld.so.cache,OpenCL,localtime},"
     "usr/{,local/}{bin,include,lib,lib64,libexec,share/pocl}}";

@@ -83,7 +83,7 @@ TEST_CASE("however a student packs the file, it is the one that is taken") {
   room.put("class/twice.zip", zip_of({{"conv1d.cpp", replaced(answer(), "\n", "\r\n")}}));
   for (const char* other :
        {"01_naive/conv1d.solution.cpp", "01_naive/conv1d.cpp.backup-1", ".convlab/skeletons/conv1d.cpp"})
-    room.put(std::string("class/whole work/") + other, "// Not this one.\n");
+    room.put(std::string("class/whole work/") + other, contains(other, "solution") ? answer() : "// Not this one.\n");
   room.put("class/whole work/01_naive/conv1d.cpp", answer());
   room.put("class/checkout.tar.gz", tar_gz_of({{"c/build/share/convlab/tests", "-> /tests"},
                                                {"c/chapters/01_naive/chapter.toml", ""},
@@ -114,6 +114,20 @@ TEST_CASE("a renamed file is marked, and the instructor is told") {
     REQUIRE_SAYS(room.notices(label), "renamed");
     CHECK(room.taken(label) == (label == "a" ? "// Mine.\n" : answer()));
   }
+}
+
+TEST_CASE("work that is passed over for a skeleton is pointed out") {
+  Reading room;
+  for (const char* student : {"a", "b", "c", "d"}) room.hand_in(student, "conv1d", skeleton());
+  room.put("class/a/ex3.cpp", "// Mine.\n");
+  room.put("class/b/conv1d.solution.cpp", "// Mine.\n");
+  room.put("class/c/chapters/01_naive/chapter.toml", "");
+  room.put("class/c/solutions/conv1d.cpp", "// Mine.\n");
+  room.read();
+  REQUIRE_SAYS(room.notices("a"), "not marked: ex3.cpp");
+  REQUIRE_SAYS(room.notices("b"), "not marked: conv1d.solution.cpp");
+  REQUIRE_SAYS(room.notices("c"), "not marked: solutions/conv1d.cpp");
+  REQUIRE_SAYS(room.notices("d"), "untouched skeleton");
 }
 
 TEST_CASE("what cannot be told or read is undecided, with its cause, and harms no one else") {
@@ -150,12 +164,14 @@ TEST_CASE("what cannot be told or read is undecided, with its cause, and harms n
   REQUIRE_SAYS(room.download.notices.at(0).text, "notes.txt is in no student's folder");
 
   room.put("corrections/two/conv1d.cpp", answer());
+  room.put("corrections/cut/conv2d.cpp", "");
   fs::create_directories(room.at("corrections/junk"));
   fs::create_directories(room.at("corrections/nobody"));
   room.read();
   CHECK(room.taken("two") == answer());
   CHECK(room.of("two").files.size() == 2);
   CHECK(room.of("junk").undecided.empty());
+  room.require_undecided("cut", "unreadable");
   REQUIRE_SAYS(room.download.notices.at(1).text, "corrections/nobody");
 }
 
@@ -181,7 +197,7 @@ TEST_CASE("Canvas's names give the student, the id and the lateness") {
   const std::vector<PackedFile> files{
       {"doejane_101_9001_01_naive-1.zip", zip},
       {"doejane_102_9002_conv1d-2.cpp", answer()},
-      {"doejane_102_9003_report.pdf", "%PDF"},
+      {"doejane_102_9003_a_555_assignsubmission_file_.pdf", "%PDF"},
       {"müller_LATE_103_9004_x.tar-1.gz", tar_gz_of({{"conv1d.cpp", answer()}})},
       {"LATE_anon_a1B2c_9005_conv1d.cpp", answer()},
       {"typist_104_text.html", "<p>See my email."}};
@@ -204,9 +220,10 @@ TEST_CASE("Moodle's names do too, in folders or flat") {
            zip_of({{"Jane Doe_7_assignsubmission_file_/conv1d.cpp", answer()},
                    {"Jane Doe_7_assignsubmission_onlinetext_/onlinetext.html", "Done."},
                    {"Иван Петров_8_assignsubmission_file/w.zip", zip_of({{"conv1d.cpp", answer()}})},
-                   {"Ann_Lee_9_assignsubmission_file_conv1d.cpp", answer()}}));
+                   {". Kumar_6_assignsubmission_file_1_2_a.zip", zip_of({{"conv1d.cpp", answer()}})},
+{"Ann_Lee_9_assignsubmission_file_conv1d.cpp", answer()}}));
   room.read("moodle.zip");
-  REQUIRE(room.labels() == Names{"Ann_Lee_9", "Jane Doe_7", "Иван Петров_8"});
+  REQUIRE(room.labels() == Names{". Kumar_6", "Ann_Lee_9", "Jane Doe_7", "Иван Петров_8"});
   for (const std::string& label : room.labels()) CHECK(room.taken(label) == answer());
   CHECK(room.of("Ann_Lee_9").student.id == "9");
 }
@@ -231,11 +248,11 @@ TEST_CASE("a zipped class folder, a lone student and a lone work folder are told
 
 TEST_CASE("names that are not text stay apart, and become text") {
   Reading room;
-  for (const char* name : {"Jos\xE9", "Jos\xE8", "line\nbreak\x1b[2J"})
+  for (const std::string& name : Names{"Jos\xE9", "Jos\xE8", "line\nbreak\x1b[2J", std::string(200, '\xE9')})
     room.hand_in(name, "conv1d", answer());
   room.read();
-  REQUIRE(room.labels().size() == 3);
-  for (const std::string& label : room.labels()) CHECK(legible(label) == label);
+  REQUIRE(room.labels().size() == 4);
+  for (const std::string& label : room.labels()) CHECK((legible(label) == label && label.size() < 140));
 }
 
 }  // namespace convlab::download_test

@@ -124,6 +124,14 @@ TEST_CASE("shards agree on a seed, and a merge says what is still lacking") {
     REQUIRE_SAYS(run_with({"--shard", bad}).output, "i from 1 to n");
 }
 
+TEST_CASE("a failure that may be the machine's gives no zero") {
+  const Classroom room;
+  room.hand_in("ada", "conv1d", "#error No space left on device\n");
+  room.grade({"--only", "conv1d"});
+  CHECK(room.total("ada").empty());
+  REQUIRE_SAYS(room.output("attention.csv"), "may have run short");
+}
+
 TEST_CASE("a limit that the solution itself cannot meet gives no one a zero") {
   const Classroom room;
   room.hand_in("ada", "host", solution_of("host"));

@@ -98,9 +98,10 @@ TEST_CASE("a Moodle worksheet is filled in any language, to its own maximum") {
       "\xEF\xBB\xBFIdentifier,\"Full name\",\"Email address\",Status,Grade,\"Maximum Grade\",\"Last modified "
       "(grade)\"\n"
       "\"Participant 7\",\"Jane Doe\",j@example.org,Submitted,{A},100.00,-\n"
-      "\"Participant 8\",Rick,r@example.org,Submitted,{B},100.00,-\n"
+      "\"Participant 8\",Rick,r@example.org,Submitted - 2 hours late,{B},100.00,-\n"
       "\"Participant 78\",Ann,ann@example.org,Submitted,{C},100.00,-\n";
   CHECK(filled_in(with_cells(english, "", "", ""), rows).sheet == with_cells(english, "100", "33.33", "50"));
+  REQUIRE_SAYS(filled_in(english, rows).needs, "Rick_8,late,Submitted - 2 hours late");
   const std::string german =
       "ID,Name,Status,Gruppe,Bewertung,Bestwertung,\"Zuletzt geändert (Bewertung)\"\n"
       "Teilnehmer/in7,\"Jane Doe\",Abgegeben,1,{A},\"10,00\",-\n"

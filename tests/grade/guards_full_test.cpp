@@ -217,6 +217,7 @@ TEST_CASE("with no Landlock, grade refuses unless it is told otherwise, and then
   CHECK(room.total("ada") == "2");
   REQUIRE_SAYS(room.output("class.html"), "not fully confined (no Landlock");
   CHECK(!contains(room.output("class.html"), "use the network"));
+  if (has_landlock()) REQUIRE_SAYS(room.grade({"--only", "conv1d"}), "Judged 1 file");
 }
 
 }  // namespace convlab::guards_test

@@ -50,9 +50,12 @@ class Probe {
     return build_module(probe_recipe());
   }
 
-  double rate(const char* function, int threads) {
+  double rate(const char* function, int threads) try {
     const double amount = Remote<double(Team)>(child_, function)({threads});
     return amount / child_.last_seconds();
+  } catch (const Rejection& rejection) {
+    throw Rejection({.status = Status::internal_error,
+                     .summary = fmt::format("The probe of the machine's peak failed: {}.", status_name(rejection.failure.status))});
   }
 
   Child child_;

@@ -1,6 +1,7 @@
 #include "command/verbs.hpp"
 #include "course/card.hpp"
 #include "course/installation.hpp"
+#include "course/isolation.hpp"
 #include "system/input_error.hpp"
 #include "system/text.hpp"
 #include "train/dataset.hpp"
@@ -85,6 +86,16 @@ void report_opencl(Report& report) {
     report.want(true, fmt::format("OpenCL --device {}", number++), device);
 }
 
+void report_grading(Report& report) {
+  try {
+    const std::vector<std::string> gaps = Isolation().gaps();
+    report.want(gaps.empty(), "confinement for grade",
+                Isolation::means() + (gaps.empty() ? "" : "; code could " + join(gaps, "; ")));
+  } catch (const std::exception& error) {
+    report.want(false, "confinement for grade", error.what());
+  }
+}
+
 void report_course(Report& report) {
   const Course course(course_folder("chapters"));
   std::set<std::string> seen;
@@ -118,6 +129,8 @@ Exit doctor(const WorkFolder& folder) {
   report_card(report);
   report_opencl(report);
   report_program(report, "gdb", "missing, so there is no debug: install gdb");
+
+  report_grading(report);
 
   const bool has_peer = fs::exists(helper_path("peer-onednn.so"));
   report.want(has_peer, "oneDNN",

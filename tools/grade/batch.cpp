@@ -40,7 +40,7 @@ BatchCount run_batch(const std::vector<const Submission*>& submissions, const As
       for (const Task& task : assignment.tasks) {
         const std::optional<Job> job = (store.*job_of)(*submission, task.exercise);
         if (!job) continue;
-        if (keys.insert(job->key).second && !store.find(*job).value_or(Result{}).is_final()) {
+        if (keys.insert(job->key).second && !marker.accepts(store.find(*job).value_or(Result{}))) {
           jobs.push_back(*job);
         } else {
           ++count.known;
@@ -69,9 +69,18 @@ BatchCount run_batch(const std::vector<const Submission*>& submissions, const As
                          time_left(timer.seconds(), done, total));
     };
     Activity activity(progress(0));
+    std::vector<const Job*> crowded;
     in_parallel(checks.size(), threads, [&](std::size_t i) {
-      if (!is_stopping) activity.relabel(progress(finish(checks[i], marker.check(checks[i].answer))));
+      if (is_stopping) return;
+      const Result result = marker.check(checks[i].answer);
+      if (!result.may_be_crowding || threads == 1) return activity.relabel(progress(finish(checks[i], result)));
+      const std::lock_guard lock(mutex);
+      crowded.push_back(&checks[i]);
     });
+    // Another student's code may have been hogging the machine, so these get a second try, alone.
+    for (const Job* job : crowded) {
+      if (!is_stopping) activity.relabel(progress(finish(*job, marker.check(job->answer))));
+    }
   }
 
   const std::vector<Job> timings = outstanding(&ResultStore::timing_of);

@@ -15,7 +15,8 @@ constexpr std::size_t levels_surveyed = 3;
 
 // Two names that have been mended may look alike, so each gets a mark of its own.
 std::string label_for(const std::string& name) {
-  const std::string label = legible(name.substr(0, longest_label));
+  std::string label = legible(name);
+  if (label.size() > longest_label) label = legible(label.substr(0, longest_label));
   return label == name ? label : label + "~" + sha256_of(name).substr(0, 6);
 }
 
@@ -93,12 +94,17 @@ class Layout {
 
   Kind kind_of(const Listing& listing) const {
     long canvas = 0;
+    long moodle = 0;
     long own = 0;
     long people = 0;
     for (const auto& [name, is_file] : listing) {
-      if (moodle_name(name)) return Kind::moodle;
+      // A student's own name for a file may look like either, so what comes first counts.
+      const auto as_canvas = is_file ? canvas_name(name) : std::nullopt;
+      const auto as_moodle = moodle_name(name);
       const bool is_chapter = std::ranges::count(course_.chapters(), lower_case(name), &Chapter::name) > 0;
-      if (is_file && canvas_name(name)) {
+      if (as_moodle && !(as_canvas && as_canvas->student.size() < as_moodle->student.size())) {
+        ++moodle;
+      } else if (as_canvas) {
         ++canvas;
       } else if (is_file ? is_source_name(name) : is_chapter) {
         ++own;
@@ -106,6 +112,7 @@ class Layout {
         ++people;
       }
     }
+    if (moodle > canvas) return Kind::moodle;
     // One name in a folder made by hand may look like Canvas's by chance.
     if (canvas > people) return Kind::canvas;
     return own > 0 && own >= people ? Kind::one_submission : Kind::by_hand;
@@ -122,6 +129,24 @@ struct Arrival {
   Search search;
   bool is_late = false;
 };
+
+void correct(Submission& submission, const Submission& corrections) {
+  const auto forget = [&](const std::string& id) {
+    submission.files.erase(id);
+    submission.undecided.erase(id);
+    std::erase_if(submission.notices, [&](const Notice& notice) { return notice.text.starts_with(id + ":"); });
+  };
+  for (const auto& [id, file] : corrections.files) {
+    forget(id);
+    submission.files[id] = {"the instructor's corrections, " + file.origin, file.sha256, file.work_folder};
+  }
+  for (const auto& [id, why] : corrections.undecided) {
+    forget(id);
+    submission.undecided[id] = why;
+  }
+  for (const Notice& notice : corrections.notices)
+    submission.notices.push_back({notice.kind, "In the corrections: " + notice.text});
+}
 
 }  // namespace
 
@@ -169,7 +194,7 @@ void apply_corrections(const fs::path& corrections, const Wanted& wanted, Downlo
   if (!fs::is_directory(corrections)) return;
   for (const auto& entry : fs::directory_iterator(corrections)) {
     const std::string label = entry.path().filename();
-    if (is_litter({label})) continue;
+    if (is_litter({label}) && !entry.is_directory()) continue;
     const auto own = std::ranges::find(download.submissions, label,
                                        [](const Submission& submission) { return submission.student.label; });
     if (own == download.submissions.end() || !entry.is_directory()) {
@@ -178,13 +203,8 @@ void apply_corrections(const fs::path& corrections, const Wanted& wanted, Downlo
            fmt::format("corrections/{} is not the folder of any student in grades.csv.", legible(label))});
       continue;
     }
-    Submission corrected = read_submission(entry.path(), wanted, own->student);
-    for (auto& [id, file] : corrected.files) file.origin = "the instructor's corrections, " + file.origin;
-    for (const auto& [id, why] : corrected.undecided) own->files.erase(id);
-    corrected.files.merge(own->files);
-    std::ranges::copy_if(own->notices, std::back_inserter(corrected.notices),
-                         [](const Notice& notice) { return notice.kind == Notice::Kind::late; });
-    *own = std::move(corrected);
+    if (fs::is_empty(entry)) own->undecided.clear();
+    correct(*own, read_submission(entry.path(), wanted, own->student));
   }
 }
 

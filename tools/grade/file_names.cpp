@@ -42,7 +42,9 @@ Parts parts_of(std::string path) {
 
 bool is_litter(const Parts& path) {
   return std::ranges::any_of(path, [](const std::string& part) {
-    return (part.starts_with('.') && part != "..") || part == "__MACOSX" || part == "Thumbs.db" ||
+    // Someone with one name may have "." for the other.
+    const bool is_hidden = part.starts_with("._") || (part.starts_with('.') && part != ".." && !moodle_name(part));
+    return is_hidden || part == "__MACOSX" || part == "Thumbs.db" ||
            part == "desktop.ini";
   });
 }
@@ -57,7 +59,7 @@ std::optional<std::string> archive_stem(const std::string& name) {
 
 bool is_source_name(const std::string& name) {
   std::smatch groups;
-  return split_source_name(name, groups) && !lower_case(groups.str(1)).ends_with(".solution");
+  return split_source_name(name, groups);
 }
 
 std::optional<PlatformName> canvas_name(const std::string& name) {

@@ -13,7 +13,7 @@
 namespace convlab::grading {
 namespace {
 
-constexpr std::size_t needs_printed = 12;
+constexpr std::size_t needs_printed = 8;
 
 struct Shard {
   std::size_t number = 1;
@@ -83,10 +83,10 @@ void print_needs(const ClassSummary& summary) {
   print("\n" + style.paint(Ink::yellow, fmt::format("Needs attention: {}\n", summary.needs.size())));
   std::vector<Need> needs = summary.sorted_needs();
   needs.resize(std::min(needs.size(), needs_printed));
-  for (const auto& [student, notice] : needs)
-    print(style.cut(fmt::format("  {:<14} {}{}{}", name_of(notice.kind), student, student.empty() ? "" : ": ",
-                                notice.text)) +
-          "\n");
+  for (const auto& [student, notice] : needs) {
+    print(fmt::format("  {} ({})\n", style.paint(Ink::bold, student.empty() ? "no one" : student), name_of(notice.kind)));
+    print(style.wrap(notice.text, 4));
+  }
   if (summary.needs.size() > needs.size()) print("  ... and the rest are in attention.csv.\n");
 }
 

@@ -210,7 +210,13 @@ std::string Gradebook::filled(ClassSummary& summary) const {
                : Notice{Notice::Kind::missing, "In the gradebook, with no submission."}});
       continue;
     }
-    const std::optional<double> total = claims.find(i)->second->total;
+    const ClassRow& row = *claims.find(i)->second;
+    // A download from Moodle does not say so, and its worksheet does.
+    static const std::regex late(R"(.* - .* late\b.*)");
+    for (std::size_t column = name_column_ + 1; column < mark_column_; ++column) {
+      if (reads_as(cell_at(cells, column), late)) summary.needs.push_back({row.student.label, {Notice::Kind::late, legible(cell_at(cells, column))}});
+    }
+    const std::optional<double> total = row.total;
     if (!total) continue;
     // A spreadsheet may have dropped a row's last, empty cells.
     const bool is_short = cells.size() <= mark_column_;

@@ -33,6 +33,20 @@ Json describe_machine(const Isolation& isolation) {
           {"isolation", {{"means", Isolation::means()}, {"gaps", isolation.gaps()}}}};
 }
 
+// A full disk, or a machine that is out of memory or processes, looks like a compile error or a crash.
+Result unless_machine_ran_short(Result result) {
+  if (result.status == Status::compile_error || result.status == Status::crashed) {
+    for (const char* sign : {"No space left on device", "Disk quota exceeded", "Resource temporarily unavailable",
+                             "Killed signal", "signal: Killed", "command: Killed"}) {
+      if (!contains(result.message, sign)) continue;
+      result = {.summary = fmt::format("The machine may have run short: \"{}\".", sign), .message = result.message, .machine = result.machine};
+      break;
+    }
+  }
+  result.may_be_crowding = result.status == Status::internal_error;
+  return result;
+}
+
 }  // namespace
 
 Marker::Marker(std::uint64_t seed, std::vector<fs::path> secrets, bool allows_gaps)
@@ -45,6 +59,10 @@ Marker::Marker(std::uint64_t seed, std::vector<fs::path> secrets, bool allows_ga
       isolation_text(machine_));
 }
 
+bool Marker::accepts(const Result& earlier) const {
+  return earlier.is_final() && (!isolation_.gaps().empty() || earlier.machine.at("isolation").at("gaps").empty());
+}
+
 Result Marker::judge_confined(const Answer& answer) const {
   Result result;
   try {
@@ -54,7 +72,7 @@ Result Marker::judge_confined(const Answer& answer) const {
     result.message = result.summary = error.what();
   }
   result.machine = machine_;
-  return result;
+  return unless_machine_ran_short(result);
 }
 
 // A broken toolchain, or a limit set too low, must not cost a class its marks. So a file whose verdict is
@@ -119,7 +137,7 @@ Result Marker::time(const Answer& answer, const std::vector<Answer>& uses, const
   }
   result.message = result.summary;
   result.seconds = timer.seconds();
-  return result;
+  return unless_machine_ran_short(result);
 }
 
 std::string isolation_text(const Json& machine) {

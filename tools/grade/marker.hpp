@@ -23,6 +23,9 @@ class Marker {
   // The toolchain, and what the probe found.
   const Json& machine() const { return machine_; }
 
+  // Whether an earlier result can stand. One from a machine with gaps cannot, where there are none.
+  bool accepts(const Result& earlier) const;
+
   // Any number of threads may call this at once.
   Result check(const Answer& answer) const;
 

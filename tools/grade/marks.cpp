@@ -13,7 +13,7 @@ constexpr std::size_t most_missing_named = 8;
 std::string why_no_mark(const std::optional<Result>& result) {
   if (!result) return std::string(not_yet_marked);
   return result->is_final() ? ""
-                            : "It could not be marked, through no fault of the file's. " + result->summary;
+                            : "It could not be marked. " + result->summary;
 }
 
 }  // namespace

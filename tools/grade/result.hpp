@@ -16,6 +16,7 @@ struct Result {
   double figure = 0;  // For a timing, the measure that its points follow.
   double seconds = 0;
   Json machine;  // The toolchain and the isolation.
+  bool may_be_crowding = false;  // It might go otherwise with the machine to itself. This is not stored.
 
   // Whether it is about the code. Any other is tried again on the next run.
   bool is_final() const { return status != Status::internal_error && status != Status::unavailable; }

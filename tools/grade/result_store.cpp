@@ -34,8 +34,8 @@ ResultStore::ResultStore(const fs::path& out, const Assignment& assignment, std:
   seed_ = seed.value_or(folders_seed(out / "grading.json", seed.value_or(std::random_device{}())));
 
   // The processor is left out, so that a cluster's machines can differ.
-  std::string course = fmt::format("{} {}", seed_, headers_digest());
-  for (const char* helper : {"child-checked", "confine", "cuda-runtime.so", "opencl-runner.so"})
+  std::string course = fmt::format("{} {} {}", seed_, headers_digest(), join(target_flags(), " "));
+  for (const char* helper : {"child-checked", "child-fast", "confine", "cuda-runtime.so", "opencl-runner.so"})
     course += digest_of(helper_path(helper));
   std::map<std::string, std::string> checks;
   for (const Exercise* exercise : assignment.exercises()) {

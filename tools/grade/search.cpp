@@ -30,6 +30,10 @@ std::string first_line(const std::string& text) {
   return text.substr(0, text.find('\n'));
 }
 
+std::string reference_of(const Exercise& exercise) {
+  return fs::exists(exercise.solution()) ? read_file(exercise.solution()) : "";
+}
+
 // Why an entry is refused unread, or nothing.
 std::string objection_to(const Parts& path, const Entry& entry) {
   if (std::ranges::count(path, "..") > 0) return "its path leaves the folder";
@@ -110,7 +114,10 @@ void Search::consider(const Parts& path, const Entry& entry) {
     exercise = exercise_opening_as(text);
     is_renamed = true;
   }
-  if (exercise == nullptr ||
+  // `convlab solution` leaves these beside a student's own.
+  const bool is_reference = contains(lower_case(path.back()), ".solution.");
+  if (exercise == nullptr || (is_reference && text != normalised(reference_of(*exercise)))) strays_.push_back(path);
+  if (exercise == nullptr || is_reference ||
       std::ranges::count(wanted_.assignment.exercises(), exercise->id(), &Exercise::id) == 0)
     return;
   if (candidates_.size() == most_candidates)
@@ -127,18 +134,21 @@ void Search::consider(const Parts& path, const Entry& entry) {
   candidates_.emplace(exercise->id(), candidate);
 }
 
+// The one of the course's own folders that a path lies in, or nothing.
+std::string Search::folder_in_course_copy(const Parts& path) const {
+  static const std::set<std::string> own{"benchmarks", "build", "common", "solutions", "tests", "tools"};
+  for (const Parts& copy : course_copies_) {
+    const auto [rest_of_copy, rest] = std::ranges::mismatch(copy, path);
+    if (rest_of_copy == copy.end() && rest != path.end() && own.contains(*rest)) return *rest;
+  }
+  return {};
+}
+
 // The different texts that the student may have meant, those with the right name first.
 std::vector<Search::Candidate> Search::best_candidates(const std::string& id) const {
-  const auto is_the_courses = [&](const Candidate& candidate) {
-    static const std::set<std::string> own{"benchmarks", "build", "common", "solutions", "tests", "tools"};
-    return std::ranges::any_of(course_copies_, [&](const Parts& copy) {
-      const auto [rest_of_copy, rest] = std::ranges::mismatch(copy, candidate.path);
-      return rest_of_copy == copy.end() && rest != candidate.path.end() && own.contains(*rest);
-    });
-  };
   std::vector<Candidate> all;
   for (auto [entry, end] = candidates_.equal_range(id); entry != end; ++entry) {
-    if (!is_the_courses(entry->second)) all.push_back(entry->second);
+    if (folder_in_course_copy(entry->second.path).empty()) all.push_back(entry->second);
   }
   std::ranges::stable_sort(all, {}, &Candidate::is_renamed);
   if (!std::ranges::all_of(all, &Candidate::is_skeleton))
@@ -150,37 +160,49 @@ std::vector<Search::Candidate> Search::best_candidates(const std::string& id) co
   return all;
 }
 
-void Search::choose(const Exercise& exercise, Submission& submission) const {
-  const std::vector<Candidate> candidates = best_candidates(exercise.id());
+// Returns whether there was any attempt at it.
+bool Search::choose(const Exercise& exercise, Submission& submission) const {
+  const std::string id = exercise.id();
+  const std::vector<Candidate> candidates = best_candidates(id);
   // A skeleton does not show that the work is not in a part that could not be read.
   if (candidates.empty() || (candidates.front().is_skeleton && !unread_.empty())) {
-    if (!unread_.empty()) submission.undecided[exercise.id()] = "It may be in a part that could not be read.";
-    return;
+    if (!unread_.empty()) submission.undecided[id] = "It may be in a part that could not be read.";
+    return false;
   }
-  const auto notice = [&](Notice::Kind kind, const std::string& text, bool stops_marking) {
-    submission.notices.push_back({kind, exercise.id() + ": " + text});
-    if (stops_marking) submission.undecided[exercise.id()] = text;
-  };
+  const auto notice = [&](Notice::Kind kind, const std::string& text) { submission.notices.push_back({kind, id + ": " + text}); };
   const Candidate& first = candidates.front();
-  std::vector<std::string> others(candidates.size() - 1);
-  std::transform(candidates.begin() + 1, candidates.end(), others.begin(),
-                 [](const Candidate& other) { return other.file.origin; });
+  std::vector<std::string> origins(candidates.size() - 1);
+  std::transform(candidates.begin() + 1, candidates.end(), origins.begin(), [](const Candidate& other) { return other.file.origin; });
+  const std::string others = first_few(origins, most_named, " or ");
   if (!others.empty() && candidates[1].is_renamed == first.is_renamed) {
-    return notice(Notice::Kind::ambiguous,
-                  fmt::format("It could be {} or {}, which differ.", first.file.origin,
-                              first_few(others, most_named, " or ")),
-                  true);
+    submission.undecided[id] = fmt::format("It could be {} or {}, which differ.", first.file.origin, others);
+    notice(Notice::Kind::ambiguous, submission.undecided[id]);
+  } else if (!first.problem.empty()) {
+    submission.undecided[id] = fmt::format("{} is refused: {}.", first.file.origin, first.problem);
+    notice(Notice::Kind::unreadable, submission.undecided[id]);
+  } else {
+    submission.files[id] = first.file;
+    if (first.is_renamed) notice(Notice::Kind::renamed, first.file.origin + " was marked in its place.");
+    if (!others.empty()) notice(Notice::Kind::ambiguous, fmt::format("{} was marked, and not {}.", first.file.origin, others));
   }
-  if (!first.problem.empty())
-    return notice(Notice::Kind::unreadable,
-                  fmt::format("{} is refused: {}.", first.file.origin, first.problem), true);
-  submission.files[exercise.id()] = first.file;
-  if (first.is_renamed) notice(Notice::Kind::renamed, first.file.origin + " was marked in its place.", false);
-  if (!others.empty()) {
-    notice(
-        Notice::Kind::ambiguous,
-        fmt::format("{} was marked, and not {}.", first.file.origin, first_few(others, most_named, " or ")),
-        false);
+  return !first.is_skeleton;
+}
+
+// A skeleton earns 0 with no word said, and the real work may be beside it under some other name.
+void Search::point_out_unmarked_work(long unanswered, Submission& submission) const {
+  if (unanswered == 0) return;
+  std::vector<std::string> names;
+  for (const Parts& stray : strays_) {
+    if (folder_in_course_copy(stray).empty()) names.push_back(shown(stray));
+  }
+  for (const auto& [id, candidate] : candidates_) {
+    if (folder_in_course_copy(candidate.path) == "solutions") names.push_back(candidate.file.origin);
+  }
+  if (!names.empty()) {
+    submission.notices.push_back({Notice::Kind::renamed, fmt::format("With no answer for {}, these were not marked: {}.",
+                                  counted(unanswered, "exercise"), first_few(names, most_named, ", "))});
+  } else if (unanswered == std::ssize(wanted_.assignment.tasks) && !submission.files.empty()) {
+    submission.notices.push_back({Notice::Kind::missing, "Every file is an untouched skeleton."});
   }
 }
 
@@ -194,7 +216,9 @@ Submission Search::conclude(Student student) const {
   if (!unread_.empty())
     submission.notices.push_back(
         {Notice::Kind::unreadable, "Could not read " + first_few(unread_, most_named, "; ") + "."});
-  for (const Task& task : wanted_.assignment.tasks) choose(task.exercise, submission);
+  long unanswered = 0;
+  for (const Task& task : wanted_.assignment.tasks) unanswered += choose(task.exercise, submission) ? 0 : 1;
+  point_out_unmarked_work(unanswered, submission);
   return submission;
 }
 

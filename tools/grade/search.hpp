@@ -38,13 +38,16 @@ class Search {
   void look_inside(const Parts& path, const Entry& entry, int archives_deep);
   void consider(const Parts& path, const Entry& entry);
   const Exercise* exercise_opening_as(const std::string& text) const;
+  std::string folder_in_course_copy(const Parts& path) const;
   std::vector<Candidate> best_candidates(const std::string& id) const;
-  void choose(const Exercise& exercise, Submission& submission) const;
+  bool choose(const Exercise& exercise, Submission& submission) const;
+  void point_out_unmarked_work(long unanswered, Submission& submission) const;
 
   const Wanted& wanted_;
   std::multimap<std::string, Candidate> candidates_;  // By exercise id.
   std::set<Parts> course_copies_;                     // Folders that hold the whole course.
   std::vector<std::string> unread_;                   // Parts that may hold exercises, each with the cause.
+  std::vector<Parts> strays_;                         // Sources that are taken for no exercise.
   std::string refusal_;                               // The limit that the whole submission is past.
   long entries_ = 0;
   std::uintmax_t packed_bytes_ = 0;
