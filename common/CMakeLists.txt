@@ -61,7 +61,8 @@ function(convlab_loads_modules target)
   set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
 endfunction()
 
-convlab_library(child SOURCES remote/child_program/main.cpp remote/child_program/last_words.cpp)
+convlab_library(child SOURCES remote/child_program/main.cpp remote/child_program/last_words.cpp
+                remote/child_program/moving_files.cpp)
 convlab_program(child-fast HELPER SOURCES $<TARGET_OBJECTS:convlab_child>)
 convlab_program(child-checked HELPER
                 SOURCES $<TARGET_OBJECTS:convlab_child> remote/child_program/sanitizer_hooks.cpp)

@@ -139,6 +139,7 @@ std::string Assignment::text() const {
 
 Assignment read_assignment(const Course& course, const fs::path& file, const std::vector<std::string>& only) {
   const toml::table table = file.empty() ? toml::table() : parse(file);
+  if (!file.empty() && table.empty()) throw InputError("{} is empty", display_path(file));
   Assignment assignment = assignment_from(Node(table), course);
   if (only.empty()) return assignment;
   const std::vector<const Exercise*> wanted = course.select_each(only);

@@ -6,6 +6,7 @@
 
 #include "system/files.hpp"
 #include "system/input_error.hpp"
+#include "system/text.hpp"
 
 namespace convlab::toml_values {
 
@@ -18,7 +19,7 @@ inline toml::table parse(const fs::path& path) {
   if (text.find('\0') != std::string::npos)
     throw InputError("{} is UTF-16 or not text: save it as UTF-8", display_path(path));
   try {
-    return toml::parse(text, path.string());
+    return toml::parse(normalised(text), path.string());
   } catch (const toml::parse_error& error) {
     throw InputError("{}:{}: {}", display_path(path), error.source().begin.line, error.description());
   }

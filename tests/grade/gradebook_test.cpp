@@ -72,6 +72,13 @@ TEST_CASE("a Canvas sheet is filled by id, and is otherwise unchanged, however i
   }
 }
 
+TEST_CASE("a sheet with decimal commas gets them") {
+  const std::string sheet =
+      "Student;ID;Section;Quiz (1);HW (2)\nPoints Possible;;;5,00;6,00\nA;102;x;1,50;{B}\n";
+  CHECK(filled_in(with_cells(sheet, "", "", ""), canvas_rows, "HW").sheet ==
+        with_cells(sheet, "", "2,5", ""));
+}
+
 TEST_CASE("the column is never guessed") {
   const std::string blank = with_cells(canvas, "", "", "");
   REQUIRE_SAYS(refusal_of([&] { filled_in(blank, {}); }), "'Quiz (11)', 'Homework 1 (12)'");
@@ -137,6 +144,7 @@ TEST_CASE("a bad assignment is refused with its line") {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"title = 'x'\nexercise = ['conv1d']", "a.toml:2: 'exercise' is not one of"},
       {"exercises = ['conv9d']", "a.toml:1: no exercise or chapter is called 'conv9d'"},
+      {"", "a.toml is empty"},
       {"exercises = []", "the list is empty"},
       {"speed = 'yes'", "true or false"},
       {"seed = -1", "a whole number"},

@@ -25,9 +25,9 @@ bool is_number(const std::string& text) {
   return reads_as(text, pattern);
 }
 
-// As "Participant 123", in any language.
+// As "Participant 123", in any language. It must not be several cells, split by the wrong separator.
 bool is_participant(const std::string& text) {
-  static const std::regex pattern(R"(\D+\d+)");
+  static const std::regex pattern(R"([^\d,;\t]+\d+)");
   return reads_as(text, pattern);
 }
 
@@ -214,7 +214,8 @@ std::string Gradebook::filled(ClassSummary& summary) const {
     // A download from Moodle does not say so, and its worksheet does.
     static const std::regex late(R"(.* - .* late\b.*)");
     for (std::size_t column = name_column_ + 1; column < mark_column_; ++column) {
-      if (reads_as(cell_at(cells, column), late)) summary.needs.push_back({row.student.label, {Notice::Kind::late, legible(cell_at(cells, column))}});
+      if (reads_as(cell_at(cells, column), late))
+        summary.needs.push_back({row.student.label, {Notice::Kind::late, legible(cell_at(cells, column))}});
     }
     const std::optional<double> total = row.total;
     if (!total) continue;
