@@ -32,4 +32,7 @@ foreach(file IN LISTS benchmark_files)
   list(APPEND run_each COMMAND ${CMAKE_COMMAND} -E env --unset=OPENBLAS_CORETYPE --unset=OPENBLAS_L2_SIZE
        OPENBLAS_NUM_THREADS=1 $<TARGET_FILE:${name}>)
 endforeach()
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  list(APPEND run_each COMMAND winograd_bench --avx2)
+endif()
 add_custom_target(bench ${run_each} USES_TERMINAL)

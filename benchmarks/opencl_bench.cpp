@@ -1,4 +1,4 @@
-// Chapter 4's kernels beside CLBlast's Convgemm, on the same OpenCL device and the layer set.
+// The OpenCL kernels beside CLBlast's Convgemm, on the same OpenCL device and the layer set.
 //
 // The runners take turns, and each is given its best time. Building and copying are not timed on either side.
 #include <benchmark/benchmark.h>
@@ -57,16 +57,19 @@ double time_solution(const std::string& name, const Convolution& problem, Tensor
 void race(benchmark::State& state, const ConvShape& shape) {
   Random random(1);
   const Convolution problem = random_convolution(shape, false, random);
-  std::vector<std::string> runners{"Convgemm", "vector_leftover"};
+  std::vector<std::string> runners{"Convgemm", "vector_leftover", "opencl_winograd"};
   // These two are slow, and are here only for the lesson.
   if (shape.N == 1) runners.insert(runners.end(), {"direct_conv", "local_tile"});
+  const Course course(course_folder("chapters"));
   std::map<std::string, double> best;
   for ([[maybe_unused]] const auto iteration : state) {
     for (const std::string& runner : runners) {
       Tensor<float, 5> output(shape.output_extents(), unwritten());
       const double seconds =
           runner == "Convgemm" ? time_convgemm(problem, output) : time_solution(runner, problem, output);
-      if (const auto failure = spot_check(problem, output, 0, random))
+      const double growth =
+          runner == "Convgemm" ? 0 : course.select_one(runner).algorithm.value().error_growth;
+      if (const auto failure = spot_check(problem, output, growth, random))
         throw std::runtime_error(runner + ": " + failure->summary);
       best[runner] = std::max(best[runner], shape.operations() / seconds / 1e9);
       if (runner == "vector_leftover") state.SetIterationTime(seconds);

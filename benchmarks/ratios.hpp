@@ -10,17 +10,20 @@
 
 namespace convlab {
 
+inline double geometric_mean(const std::vector<double>& values) {
+  double logarithms = 0;
+  for (const double value : values) logarithms += std::log(value);
+  return std::exp(logarithms / static_cast<double>(values.size()));
+}
+
 class Ratios {
  public:
   void add(const std::string& label, double ratio) { cases_[label].push_back(ratio); }
 
   void print() const {
-    for (const auto& [label, ratios] : cases_) {
-      double logarithms = 0;
-      for (const double ratio : ratios) logarithms += std::log(ratio);
-      fmt::print("{:<44} geometric mean {:.2f}, least {:.2f}\n", label,
-                 std::exp(logarithms / static_cast<double>(ratios.size())), std::ranges::min(ratios));
-    }
+    for (const auto& [label, ratios] : cases_)
+      fmt::print("{:<48} geometric mean {:.2f}, least {:.2f}\n", label, geometric_mean(ratios),
+                 std::ranges::min(ratios));
   }
 
  private:

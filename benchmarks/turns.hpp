@@ -41,7 +41,8 @@ void add_case(const std::string& name, int turns, Arguments... function_and_argu
 }
 
 // Writes it into the build folder's plots/, unless a filter has left it empty.
-inline void save_plot(const Chart& chart, const std::string& name) {
+template <class Plot>
+void save_plot(const Plot& chart, const std::string& name) {
   if (chart.series.empty()) return;
   const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "plots";
   fs::create_directories(folder);

@@ -37,6 +37,11 @@ struct Account {
 using Algorithm = Account(View<const float, 5> input, View<const float, 5> filter, View<const float, 1> bias,
                           Window3 window, int groups, View<float, 5> output, Team team);
 
+/// What an adapter offers as "prepare", if its algorithm gains by seeing the filters beforehand. Until the
+/// next call of this, "convolve" is given only that layer.
+using Preparation = void(ConvShape shape, View<const float, 5> filter, View<const float, 1> bias,
+                         int threads);
+
 /// The arguments of an Algorithm, for an adapter to pass on.
 struct ConvCall {
   View<const float, 5> input;
@@ -46,6 +51,13 @@ struct ConvCall {
   int groups;
   View<float, 5> output;
   Team team;
+
+  /// The sizes of these arrays.
+  ConvShape shape() const {
+    const auto [N, C, D, H, W] = input.extents();
+    const auto [K, group_channels, T, R, S] = filter.extents();
+    return {N, C, K, {D, H, W}, {T, R, S}, window, groups};
+  }
 
   /// Makes a layer of 1×1 filters of a matrix product: `multiply(filters, image, outputs)`.
   template <class Multiply>

@@ -13,4 +13,8 @@ namespace convlab {
 std::optional<Failure> spot_check(const Convolution& problem, const Tensor<float, 5>& output,
                                   double error_growth, Random& random);
 
+/// The largest error in some random blocks, over the root mean square of their right values. It is NaN if any
+/// output is.
+double relative_error(const Convolution& problem, const Tensor<float, 5>& output, Random& random);
+
 }  // namespace convlab

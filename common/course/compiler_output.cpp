@@ -92,7 +92,10 @@ std::string first_warnings(const std::string& output, const std::string& file) {
     if (line.starts_with("ptxas warning") && warnings.empty()) warnings.push_back(text_after(line, ": "));
     if (!line.starts_with(file) || !contains(line, "warning: ") || warnings.size() == warnings_shown)
       continue;
-    warnings.push_back("line " + std::to_string(line_in(line, file)) + ": " + text_after(line, "warning: "));
+    // A template's warning comes once for each instantiation.
+    const std::string warning =
+        "line " + std::to_string(line_in(line, file)) + ": " + text_after(line, "warning: ");
+    if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
   }
   return join(warnings, "\n");
 }

@@ -28,7 +28,7 @@ struct Library {
 struct Abilities {
   std::set<int> dimensions;        ///< Numbers of spatial axes.
   std::vector<int> filter;         ///< The one filter size, or empty for any.
-  std::set<std::string> supports;  ///< Of "padding", "stride", "dilation", "groups" and "threads".
+  std::set<std::string> supports;  ///< As "stride". docs/writing_an_exercise.md lists them.
   double error_growth = 0;         ///< See spot_check().
   bool is_lossy = false;           ///< It has fewer bits than float, so `bench` cannot verify it.
 };

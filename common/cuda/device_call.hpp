@@ -39,9 +39,10 @@ class DeviceCall {
     return upload(name, View<const T, Rank>(host), true);
   }
 
-  /// Room on the device for a peer's own use.
+  /// Room on the device that is never copied back.
   float* workspace(std::size_t floats) {
-    return static_cast<float*>(workspaces_.emplace_back(allocate(floats * sizeof(float))));
+    adopt(workspaces_.emplace_back(allocate(floats * sizeof(float))), "workspace");
+    return static_cast<float*>(workspaces_.back());
   }
 
   /// Adds a library to time beside the function. `work` must make the last output, in the array that it is

@@ -7,6 +7,7 @@
 
 #include "check/failure.hpp"
 #include "opencl/device_choice.hpp"
+#include "opencl/job.hpp"
 #include "system/text.hpp"
 
 namespace convlab::opencl {
@@ -54,6 +55,10 @@ cl::Device chosen_device() {
                    .summary = fmt::format("There is no OpenCL device '{}'.", wanted),
                    .picture = list,
                    .diagnosis = "Give --device one of these numbers, or a part of a name."});
+}
+
+std::string chosen_device_name() try { return describe(chosen_device()); } catch (const Rejection&) {
+  return {};
 }
 
 std::string describe(const cl::Error& error) {

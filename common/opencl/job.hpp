@@ -71,6 +71,9 @@ struct JobResult {
 /// Runs a job. The file is built once for each set of options.
 JobResult run_job(const KernelFile& file, Job job);
 
+/// The description of the device that a job would run on, or nothing if there is none.
+std::string chosen_device_name();
+
 /// The bytes of some numbers.
 template <class T>
 std::string bytes_of(const std::vector<T>& values) {

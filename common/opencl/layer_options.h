@@ -24,6 +24,15 @@
 #define TILE_WIDTH 16  ///< A work-group's size along x, for a kernel that is given one.
 #define TILE_HEIGHT 8  ///< Along y.
 
+#define IMAGES 2          ///< N. This and the next seven are given to chapter 8's kernels alone.
+#define CHANNELS 4        ///< C.
+#define FILTERS 5         ///< K.
+#define TILES 12          ///< Of 4×4 outputs, in all the images.
+#define ITEM_TILES 5      ///< The rows of a product that one work-item makes.
+#define ITEM_VECTORS 2    ///< Its columns, in vectors of #VEC_SIZE.
+#define PADDED_TILES 15   ///< #TILES, rounded up to a multiple of #ITEM_TILES.
+#define PADDED_FILTERS 8  ///< #FILTERS, rounded up to a multiple of #ITEM_VECTORS × #VEC_SIZE.
+
 #ifdef DOXYGEN
 #define IS_HALF       ///< Defined only if #DATA_TYPE is `half`.
 #define IS_QUANTIZED  ///< Defined only if #DATA_TYPE is `uchar` or `char`. So are the five below.

@@ -14,7 +14,9 @@ dnnl::memory::desc describe(const Extents<5>& extents, Layout layout) {
 }
 
 dnnl::convolution_forward::primitive_desc choose_kernel(const dnnl::engine& engine, const ConvShape& shape,
-                                                        const Extents<5>& input, const Extents<5>& filter) {
+                                                        OneDnnMethod method) {
+  const Extents<5> input = shape.input_extents();
+  const Extents<5> filter{shape.K, shape.C, 1, shape.filter[1], shape.filter[2]};
   const Axis rows = shape.window.rows;
   const Axis cols = shape.window.cols;
   const auto make = [&](const auto&... arguments) -> dnnl::convolution_forward::primitive_desc {
@@ -24,7 +26,10 @@ dnnl::convolution_forward::primitive_desc choose_kernel(const dnnl::engine& engi
     return {dnnl::convolution_forward::desc(arguments...), engine};
 #endif
   };
-  return make(dnnl::prop_kind::forward_inference, dnnl::algorithm::convolution_direct,
+  return make(method == OneDnnMethod::winograd_for_training ? dnnl::prop_kind::forward_training
+                                                            : dnnl::prop_kind::forward_inference,
+              method == OneDnnMethod::direct ? dnnl::algorithm::convolution_direct
+                                             : dnnl::algorithm::convolution_winograd,
               describe(input, Layout::any), describe(filter, Layout::any),
               dnnl::memory::desc({shape.K}, dnnl::memory::data_type::f32, Layout::x),
               describe(shape.output_extents(), Layout::any), dnnl::memory::dims{rows.stride, cols.stride},
@@ -33,6 +38,20 @@ dnnl::convolution_forward::primitive_desc choose_kernel(const dnnl::engine& engi
 }
 
 }  // namespace
+
+std::vector<OneDnnMethod> onednn_methods(const ConvShape& shape, int threads) {
+  omp_set_num_threads(threads);
+  std::vector<OneDnnMethod> methods{OneDnnMethod::direct};
+  for (const auto method : {OneDnnMethod::winograd_for_inference, OneDnnMethod::winograd_for_training}) {
+    try {
+      choose_kernel({dnnl::engine::kind::cpu, 0}, shape, method);
+      methods.push_back(method);
+    } catch (const dnnl::error& error) {
+      if (error.status != dnnl_unimplemented) throw;
+    }
+  }
+  return methods;
+}
 
 struct OneDnnConvolution::State {
   int threads = 1;
@@ -50,13 +69,13 @@ struct OneDnnConvolution::State {
 };
 
 OneDnnConvolution::OneDnnConvolution(const ConvShape& shape, View<const float, 5> filter,
-                                     View<const float, 1> bias, int threads)
+                                     View<const float, 1> bias, int threads, OneDnnMethod method)
     : state_(std::make_unique<State>()) {
   State& state = *state_;
   state.threads = threads;
   omp_set_num_threads(threads);
   const Extents<5> input{shape.N, shape.C, 1, shape.input[1], shape.input[2]};
-  const auto kernel = choose_kernel(state.engine, shape, input, filter.extents());
+  const auto kernel = choose_kernel(state.engine, shape, method);
   state.convolution = dnnl::convolution_forward(kernel);
 
   state.input = {kernel.src_desc(), state.engine};
@@ -80,11 +99,18 @@ void OneDnnConvolution::run(View<const float, 5> input, View<float, 5> output) {
   state.plain_input.set_data_handle(const_cast<float*>(input.data()));
   state.plain_output.set_data_handle(output.data());
   state.reorder_input.execute(state.stream, state.plain_input, state.input);
+  repeat();
+  state.reorder_output.execute(state.stream, state.output, state.plain_output);
+  state.stream.wait();
+}
+
+void OneDnnConvolution::repeat() {
+  State& state = *state_;
+  omp_set_num_threads(state.threads);
   state.convolution.execute(state.stream, {{DNNL_ARG_SRC, state.input},
                                            {DNNL_ARG_WEIGHTS, state.filter},
                                            {DNNL_ARG_BIAS, state.bias},
                                            {DNNL_ARG_DST, state.output}});
-  state.reorder_output.execute(state.stream, state.output, state.plain_output);
   state.stream.wait();
 }
 

@@ -87,7 +87,7 @@ Budget loads_for_each(long Work::*unit, long sim::Requests::*amount, sim::Traffi
                         static_cast<double>((counts_words ? word_bytes : 1) * work.*unit);
     if (each <= limit) return std::nullopt;
     return over_budget(
-        fmt::format("each {} takes {:.3g} {} from {} memory. The budget is {}. This line makes most.",
+        fmt::format("each {} takes {:.3g} {} from {} memory. The budget is {:.4g}. This line makes most.",
                     unit == &Work::outputs ? "output" : "multiply-add", each,
                     counts_words ? "loads" : "instructions that load",
                     kind == sim::shared_load ? "shared" : "global", limit),

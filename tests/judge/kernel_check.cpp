@@ -94,7 +94,7 @@ std::optional<Failure> KernelCheck::run(std::vector<ConvShape> shapes,
   return check.run(std::move(shapes));
 }
 
-std::optional<Failure> KernelCheck::race(const ConvShape& shape) const {
+std::optional<Failure> KernelCheck::race(const ConvShape& shape, double error_growth) const {
   Random random(part_seed());
   const Convolution problem = random_convolution(shape, values.has_bias, random);
   Tensor<float, 5> output(shape.output_extents(), unwritten());
@@ -102,7 +102,7 @@ std::optional<Failure> KernelCheck::race(const ConvShape& shape) const {
     const DeviceRun run = student(problem, output, {.is_timed = true});
     measure(times_of(run));
     const std::optional<Failure> fault = fault_of(run);
-    return fault ? fault : spot_check(problem, output, 0, random);
+    return fault ? fault : spot_check(problem, output, error_growth, random);
   });
 }
 

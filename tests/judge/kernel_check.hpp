@@ -24,8 +24,8 @@ struct KernelCheck {
   // Runs every shape, and returns the smallest failure. A card has no counts, and so meets every budget.
   std::optional<Failure> run(std::vector<ConvShape> shapes, const std::vector<Budget>& budgets = {}) const;
 
-  // Times one shape on a card beside its peers, and verifies what was timed.
-  std::optional<Failure> race(const ConvShape& shape) const;
+  // Times one shape on a card beside its peers, and verifies what was timed, as spot_check() does.
+  std::optional<Failure> race(const ConvShape& shape, double error_growth = 0) const;
 };
 
 }  // namespace convlab

@@ -67,6 +67,13 @@ TEST_CASE("what the student prints is shown with the verdict, and cannot command
   REQUIRE_SAYS(sandbox.run({"check", "conv1d", "--json"}).output, "size 1?[2J\uFFFD");
 }
 
+TEST_CASE("a template's warning is shown once") {
+  const std::string twice = "const auto idle = [](auto x) { int spare = x; }; idle(1); idle('a'); return;";
+  const std::string text = shown(Sandbox().judge_text("conv1d", conv1d_after(twice)));
+  REQUIRE_SAYS(text, "unused variable");
+  CHECK(text.find("unused variable") == text.rfind("unused variable"));
+}
+
 TEST_CASE("a changed signature is named") {
   const std::string text = edited(solution_of("conv1d"), "View<float, 1> output", "View<float, 1>& output");
   const Verdict verdict = Sandbox().judge_text("conv1d", text);

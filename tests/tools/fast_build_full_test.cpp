@@ -23,6 +23,7 @@ ConvShape hardest_shape(const Abilities& able, int dimensions) {
     shape.filter[axis] = able.filter.empty() ? 2 + axis : able.filter[axis + dimensions - 3];
     *axes[axis] = {if_able("stride", 1 + axis, 1), if_able("padding", axis, 0), if_able("padding", 1, 0),
                    if_able("dilation", 2, 1)};
+    if (able.supports.contains("same padding")) *axes[axis] = {.pad_before = 1, .pad_after = 1};
   }
   return shape;
 }
@@ -49,7 +50,7 @@ TEST_CASE("the vector solutions are right with narrower vectors, and with none")
   targets.emplace_back("-mssse3 -DHWY_COMPILE_ONLY_STATIC");
 #endif
   const Sandbox sandbox;
-  for (const std::string name : {"conv_simd", "blocked_gemm"}) {
+  for (const std::string name : {"conv_simd", "blocked_gemm", "cpu_winograd"}) {
     sandbox.solve(name);
     const ConvShape shape = hardest_shape(the_course().select_one(name).algorithm.value(), 2);
     for (const std::string& target : targets) {

@@ -3,6 +3,7 @@
 #include "arguments/command_line.hpp"
 #include "conv/named_filters.hpp"
 #include "conv/run_conv.hpp"
+#include "conv/tuning.hpp"
 #include "sim/simulate.hpp"
 #include "train/checkpoint.hpp"
 #include "train/run_train.hpp"
@@ -34,7 +35,7 @@ void add_run_conv(CommandLine& line, CLI::App& run) {
   auto& options = line.keep<ConvOptions>();
   CLI::App& verb = line.add_work_verb(run, "conv", "Convolve an array or a picture",
                                       [&] { return run_conv(line.workbook(), options); });
-  verb.add_option("--algo", options.algorithm, "The exercise that does the work")
+  verb.add_option("--algo", options.algorithm, "The exercise that does the work, or choose")
       ->type_name("SELECTOR")
       ->required();
   verb.add_option("--input", options.input, "N×C×... in .npy, or a PNG or JPEG")
@@ -54,6 +55,19 @@ void add_run_conv(CommandLine& line, CLI::App& run) {
   verb.add_option("--output", options.output, ".npy, .png or .jpg")->type_name("FILE")->required();
   add_threads_option(verb, options.threads);
   add_device_option(verb);
+}
+
+void add_run_tune(CommandLine& line, CLI::App& run) {
+  auto& options = line.keep<TuneOptions>();
+  CLI::App& verb =
+      line.add_work_verb(run, "tune", "Tune your OpenCL Winograd for a device, with your own tuner",
+                         [&] { return run_tune(line.workbook(), options, line.as_json); });
+  verb.add_option("--trials", options.trials, fmt::format("The tuner's budget (default: {})", options.trials))
+      ->check(CLI::Range(1, 1000).description(""))
+      ->type_name("N");
+  verb.add_flag("--again", options.tunes_again, "Search even if this device has been tuned");
+  add_device_option(verb);
+  line.add_json_flag(verb);
 }
 
 void add_run_analyze(CommandLine& line, CLI::App& run) {
@@ -124,6 +138,7 @@ void add_program_verbs(CommandLine& line) {
   add_run_conv(line, run);
   add_run_analyze(line, run);
   add_run_train(line, run);
+  add_run_tune(line, run);
 }
 
 }  // namespace convlab

@@ -3,6 +3,7 @@
 #include "bench/race_text.hpp"
 #include "bench/roofline.hpp"
 #include "conv/fast_module.hpp"
+#include "conv/tuning.hpp"
 #include "system/input_error.hpp"
 #include "system/text.hpp"
 #include "workbook/json_output.hpp"
@@ -24,6 +25,7 @@ Field field_for(const Workbook& workbook, const Exercise& exercise, const BenchO
     field.threads = options.threads;
   if (const Exercise* plain = workbook.passing("01_naive/conv_layer"); plain != nullptr && plain != &exercise)
     field.plain = build_fast(workbook, *plain);
+  field.set_up = [&](Child& child) { apply_tuning(workbook.folder(), exercise, child); };
   return field;
 }
 

@@ -33,6 +33,7 @@ struct Runner {
   int threads = 1;
   std::string function = "convolve";
   double error_growth = 0;
+  std::string preparation;  // The function that is given each heat's filters, untimed, if there is one.
   std::map<std::string, double> seconds_used;
 };
 
@@ -55,7 +56,8 @@ class Probe {
     return amount / child_.last_seconds();
   } catch (const Rejection& rejection) {
     throw Rejection({.status = Status::internal_error,
-                     .summary = fmt::format("The probe of the machine's peak failed: {}.", status_name(rejection.failure.status))});
+                     .summary = fmt::format("The probe of the machine's peak failed: {}.",
+                                            status_name(rejection.failure.status))});
   }
 
   Child child_;
@@ -114,8 +116,13 @@ class Racetrack {
         random_(field.seed) {
     const int threads = field.threads;
     Child& student = children_.emplace_back(field.module.child_setup(race_limits));
-    runners_.push_back(
-        {.child = student, .threads = threads, .error_growth = exercise.algorithm.value().error_growth});
+    if (field.set_up) field.set_up(student);
+    const Abilities& able = exercise.algorithm.value();
+    const bool prepares = able.supports.contains("preparing");
+    runners_.push_back({.child = student,
+                        .threads = threads,
+                        .error_growth = able.error_growth,
+                        .preparation = prepares ? "prepare" : ""});
     if (exercise.speed && exercise.speed->measure == SpeedGoal::Measure::scaling) {
       runners_.push_back({.name = one_thread, .child = student, .function = "baseline"});
     }
@@ -126,8 +133,9 @@ class Racetrack {
       if (const Recipe peer = openblas_recipe(); is_installed(peer.needs.front()))
         runners_.push_back({"OpenBLAS", children_.emplace_back(build_module(peer).child_setup(race_limits))});
     } else if (const Module peer{Build::fast, helper_path("peer-onednn.so")}; fs::exists(peer.library)) {
-      library_ = &children_.emplace_back(peer.child_setup(race_limits));
-      runners_.push_back({"oneDNN", *library_, threads});
+      // An exercise that may prepare its filters meets the library's Winograd too.
+      runners_.push_back({"oneDNN", children_.emplace_back(peer.child_setup(race_limits)), threads,
+                          "convolve", able.error_growth, prepares ? "prepare_fastest" : "prepare"});
     }
   }
 
@@ -151,15 +159,14 @@ class Racetrack {
  private:
   void run_heat(Heat& heat) {
     Convolution problem = random_convolution(heat.shape, true, random_);
-    if (library_ != nullptr) {
-      using Prepare = void(ConvShape, View<const float, 5>, View<const float, 1>, int);
-      Remote<Prepare>(*library_, "prepare")(heat.shape, problem.filter, problem.bias, race_.threads);
-    }
     for (int turn = 0; turn < turns_in_a_pass; ++turn) {
       // A fresh input each time, so that no result can be remembered.
       problem.input = random_.tensor(problem.input.extents());
       for (Runner& runner : runners_) {
         try {
+          if (turn == 0 && !runner.preparation.empty())
+            Remote<Preparation>(runner.child, runner.preparation)(heat.shape, problem.filter, problem.bias,
+                                                                  runner.threads);
           take_turn(runner, heat, problem, random_);
         } catch (Rejection& rejection) {
           rejection.failure.input = "In the fast build" + (runner.name.empty() ? "" : " of " + runner.name) +
@@ -177,7 +184,6 @@ class Racetrack {
   Random random_;
   std::list<Child> children_;
   std::vector<Runner> runners_;
-  Child* library_ = nullptr;
 };
 
 }  // namespace

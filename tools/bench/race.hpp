@@ -45,8 +45,9 @@ std::vector<Heat> heats_for(const Exercise& exercise);
 struct Field {
   Module module;  // The student's.
   int threads = 1;
-  std::optional<Module> plain;  // The student's conv_layer, as a peer.
-  bool has_library = false;     // Whether oneDNN or OpenBLAS is a peer. No points depend on either.
+  std::optional<Module> plain;         // The student's conv_layer, as a peer.
+  bool has_library = false;            // Whether oneDNN or OpenBLAS is a peer. No points depend on either.
+  std::function<void(Child&)> set_up;  // For the student's child, if it needs anything.
   std::uint64_t seed = fresh_seed();
   std::string label = "timing";  // For the line of progress.
 };

@@ -62,6 +62,11 @@ std::string why_unable(const Exercise& exercise, const ConvShape& shape, int dim
     }
     return values;
   };
+  if (able.supports.contains("same padding")) {
+    const std::vector<int> padding = along_axes({&Axis::pad_before, &Axis::pad_after});
+    if (padding != std::vector{1, 1, 1, 1})
+      return "needs padding 1, and this has " + join_numbers(padding, ",");
+  }
   // A band of rows must not lie wholly in the padding.
   const int widest = std::max(shape.window.rows.pad_before, shape.window.rows.pad_after);
   if (able.supports.contains("threads") && widest >= shape.filter[1]) {
@@ -74,7 +79,9 @@ std::string why_unable(const Exercise& exercise, const ConvShape& shape, int dim
        {"dilation", along_axes({&Axis::dilation}), 1},
        {"groups", {shape.groups}, 1}}};
   for (const auto& [name, values, plain] : settings) {
-    if (able.supports.contains(name) || std::ranges::max(values) == plain) continue;
+    if (able.supports.contains(name) || able.supports.contains("same " + name) ||
+        std::ranges::max(values) == plain)
+      continue;
     return fmt::format("needs {} {}, and this has {}", name, plain, join_numbers(values, ","));
   }
   return {};

@@ -4,12 +4,15 @@
 #include <cmath>
 
 #include "check/compare.hpp"
+#include "conv/choice.hpp"
 #include "conv/fast_module.hpp"
+#include "conv/tuning.hpp"
 #include "io/image.hpp"
 #include "io/npy.hpp"
 #include "system/input_error.hpp"
 #include "system/text.hpp"
 #include "workbook/activity.hpp"
+#include "workbook/programs.hpp"
 #include "workbook/verdict_text.hpp"
 
 namespace convlab {
@@ -84,7 +87,8 @@ void write_result(const fs::path& path, const ConvRequest& request, const Tensor
 }
 
 // A few images at a time, since each call is copied to the child and back.
-Account convolve_in_batches(Child& child, const Convolution& problem, int threads, View<float, 5> result) {
+Account convolve_in_batches(const Exercise& exercise, Child& child, const Convolution& problem, int threads,
+                            View<float, 5> result) {
   constexpr long elements_in_a_call = 1 << 25;
   const int N = result.extent(0);
   const int step = static_cast<int>(
@@ -92,14 +96,16 @@ Account convolve_in_batches(Child& child, const Convolution& problem, int thread
   Account total;
   for (int first = 0; first < N; first += step) {
     const int end = std::min(N, first + step);
-    const Account part = call_algorithm(child, "convolve",
-                                        {problem.input.view().slice(0, first, end),
-                                         problem.filter,
-                                         problem.bias,
-                                         problem.window,
-                                         problem.groups,
-                                         result.slice(0, first, end),
-                                         {threads}});
+    const ConvCall call{problem.input.view().slice(0, first, end),
+                        problem.filter,
+                        problem.bias,
+                        problem.window,
+                        problem.groups,
+                        result.slice(0, first, end),
+                        {threads}};
+    if (exercise.algorithm.value().supports.contains("preparing"))
+      Remote<Preparation>(child, "prepare")(call.shape(), call.filter, call.bias, threads);
+    const Account part = call_algorithm(child, "convolve", call);
     total.device = part.device;
     total.seconds += part.seconds;
     if (part.loss) total.loss = total.loss.value_or(Loss{}) += *part.loss;
@@ -137,31 +143,36 @@ std::string describe_loss(const Loss& loss) {
 }  // namespace
 
 Exit run_conv(const Workbook& workbook, const ConvOptions& options) {
-  const Exercise& exercise = workbook.choose(options.algorithm);
-  if (!exercise.algorithm) {
-    throw InputError("{} is not a whole convolution: {}", exercise.name,
+  const Exercise& named = workbook.choose(options.algorithm);
+  const bool chooses = named.id() == chooser_id;
+  if (!named.algorithm && !chooses)
+    throw InputError("{} is not a whole convolution: {}", named.name,
                      able_exercises(workbook.course(), nullptr));
-  }
   require_output_name(options);
   const ConvRequest request = plan_request(options);
   const ConvShape& shape = request.shape;
-  if (const std::string reason = why_unable(exercise, shape, request.dimensions); !reason.empty()) {
-    throw InputError("{} {}: {}", exercise.name, reason, able_exercises(workbook.course(), &request));
-  }
+  if (const std::string reason = why_unable(named, shape, request.dimensions); !reason.empty() && !chooses)
+    throw InputError("{} {}: {}", named.name, reason, able_exercises(workbook.course(), &request));
   if (is_image_name(options.output)) require_picture_shape(request);
 
   // The fast build checks nothing, so only code that passes may run in it.
   const Style style = Style::of_stdout();
-  if (workbook.standing(exercise).status != Status::passed) {
-    const Verdict verdict = workbook.check(exercise);
-    print(verdict_text(verdict, style) + "\n" +
-          style.wrap(exercise.id() + " must pass before it can be run."));
-    return exit_for(verdict.status()) == found_against ? found_against : could_not_run;
+  if (workbook.standing(named).status != Status::passed) {
+    const Verdict verdict = workbook.check(named);
+    print(verdict_text(verdict, style) + "\n" + style.wrap(named.id() + " must pass before it can be run."));
+    return exit_when_stopped_by(verdict.status());
   }
 
+  const Exercise* running = &named;
   try {
+    if (chooses) {
+      running = &chosen_algorithm(workbook, request);
+      print(fmt::format("choose picks {}.\n", running->name));
+    }
+    const Exercise& exercise = *running;
     const Module module = build_fast(workbook, exercise);
     Child child(module.child_setup(run_limits));
+    apply_tuning(workbook.folder(), exercise, child);
     const int threads = !exercise.algorithm->supports.contains("threads") ? 1
                         : options.threads > 0                             ? options.threads
                                                                           : usable_cores();
@@ -172,7 +183,7 @@ Exit run_conv(const Workbook& workbook, const ConvOptions& options) {
       Tensor<float, 2> alpha;
       const Convolution problem = load_request(options, shape, alpha);
       activity.relabel("convolving");
-      account = convolve_in_batches(child, problem, threads, result);
+      account = convolve_in_batches(exercise, child, problem, threads, result);
       require_numbers(child, problem, result);
       activity.relabel("writing " + options.output);
       if (request.wants_magnitude) result = magnitude(result);
@@ -189,8 +200,8 @@ Exit run_conv(const Workbook& workbook, const ConvOptions& options) {
     if (account.loss) print(describe_loss(*account.loss));
     return all_well;
   } catch (const Rejection& rejection) {
-    print(run_failure_text(exercise, rejection.failure, workbook.folder(), style));
-    return exit_for(rejection.failure.status) == found_against ? found_against : could_not_run;
+    print(run_failure_text(*running, rejection.failure, workbook.folder(), style));
+    return exit_when_stopped_by(rejection.failure.status);
   }
 }
 

@@ -10,13 +10,10 @@
 #include "workbook/verdict_text.hpp"
 
 namespace convlab {
-namespace {
 
 Exit exit_when_stopped_by(Status status) {
   return exit_for(status) == found_against ? found_against : could_not_run;
 }
-
-}  // namespace
 
 void Voice::print(const std::string& text) const {
   if (as_json_) {

@@ -21,6 +21,9 @@ class Voice {
   bool as_json_;
 };
 
+// A program that could not run has never done well, even if the code is not at fault.
+Exit exit_when_stopped_by(Status status);
+
 // The fast build checks nothing, so only code that passes may run in it. Names the exercises that do not.
 Exit require_passing(const Workbook& workbook, const std::vector<const Exercise*>& needed,
                      const Voice& voice);

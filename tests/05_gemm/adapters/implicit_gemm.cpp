@@ -1,5 +1,5 @@
 #include "05_gemm/device_layer.hpp"
-#include "conv/algorithm.hpp"
+#include "cuda/device_algorithm.hpp"
 #include "cuda/device_call.hpp"
 
 namespace convlab::gemm {
@@ -13,16 +13,7 @@ DeviceRun run(View<const float, 5> input, View<const float, 5> filter, View<cons
 }
 
 constexpr auto as_algorithm = [](const auto& call) {
-  Account account{.device = "the simulator"};
-  const DeviceRun result = run(call.input, call.filter, call.bias, call.window, call.output, {});
-  for (const sim::Finding& finding : result.seen.report.findings) {
-    if (!finding.is_error || account.failure) continue;
-    account.failure = {.status = Status::faulty,
-                       .summary = finding.message,
-                       .diagnosis = finding.cause,
-                       .location = {finding.place.file, finding.place.line}};
-  }
-  return account;
+  return account_of(run(call.input, call.filter, call.bias, call.window, call.output, {}));
 };
 
 CONVLAB_ADAPTER(offer("implicit_gemm", run), offer_algorithm(as_algorithm))

@@ -1,0 +1,14 @@
+// A search for the kernel's best sizes.
+// Lesson: chapters/08_libraries/README.md, "Tuning".
+#include "08_libraries/choices.hpp"
+
+namespace convlab::libraries {
+
+std::optional<Variant> tune(const Space& space, const std::function<Trial(Variant)>& attempt, int budget,
+                            double largest_error) {
+  // TODO: spend the budget near the best variant so far. Never try one twice, and never keep one that
+  //       is wrong, however fast it is.
+  todo();
+}
+
+}  // namespace convlab::libraries

@@ -1,0 +1,102 @@
+/// @file
+/// cuDNN's forward convolution, by the fastest algorithm that its own search finds.
+///
+/// It is loaded only when it is wanted, so that a card with nothing but its driver can still run the checks.
+#pragma once
+
+#if !defined(CONVLAB_SIMULATOR) && __has_include(<cudnn.h>)
+#define CONVLAB_HAS_CUDNN
+
+#include <cudnn.h>
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <stdexcept>
+#include <string>
+
+#include "conv/convolution.hpp"
+
+/// Calls a function of the loaded library, and throws if it fails.
+#define CONVLAB_CUDNN(function, ...) \
+  require(reinterpret_cast<decltype(&(function))>(dlsym(library(), #function))(__VA_ARGS__), #function)
+
+namespace convlab {
+
+/// One 2D convolution of NCHW floats, with no bias.
+class CudnnConvolution {
+ public:
+  /// The library; or null, with a line printed, if it is not there.
+  static void* library() {
+    static void* const loaded = [] {
+      void* const handle = dlopen(("libcudnn.so." + std::to_string(CUDNN_MAJOR)).c_str(), RTLD_NOW);
+      if (handle == nullptr) std::printf("cuDNN is not timed: %s\n", dlerror());
+      return handle;
+    }();
+    return loaded;
+  }
+
+  /// Times every algorithm, and keeps the fastest. With `allows_tf32`, that may round operands to 10 bits.
+  CudnnConvolution(const ConvShape& shape, bool allows_tf32) {
+    const auto [N, K, O, P, Q] = shape.output_extents();
+    const Window3& window = shape.window;
+    CONVLAB_CUDNN(cudnnCreate, &handle_);
+    describe(input_, {N, shape.C, shape.input[1], shape.input[2]});
+    describe(output_, {N, K, P, Q});
+    CONVLAB_CUDNN(cudnnCreateFilterDescriptor, &filter_);
+    CONVLAB_CUDNN(cudnnSetFilter4dDescriptor, filter_, CUDNN_DATA_FLOAT, CUDNN_TENSOR_NCHW, K, shape.C,
+                  shape.filter[1], shape.filter[2]);
+    CONVLAB_CUDNN(cudnnCreateConvolutionDescriptor, &convolution_);
+    CONVLAB_CUDNN(cudnnSetConvolution2dDescriptor, convolution_, window.rows.pad_before,
+                  window.cols.pad_before, window.rows.stride, window.cols.stride, 1, 1,
+                  CUDNN_CROSS_CORRELATION, CUDNN_DATA_FLOAT);
+    CONVLAB_CUDNN(cudnnSetConvolutionMathType, convolution_,
+                  allows_tf32 ? CUDNN_TENSOR_OP_MATH : CUDNN_FMA_MATH);
+
+    // They come back with the fastest first.
+    std::array<cudnnConvolutionFwdAlgoPerf_t, 2 * CUDNN_CONVOLUTION_FWD_ALGO_COUNT> found{};
+    int count = 0;
+    CONVLAB_CUDNN(cudnnFindConvolutionForwardAlgorithm, handle_, input_, filter_, convolution_, output_,
+                  found.size(), &count, found.data());
+    require(count > 0 ? found.front().status : CUDNN_STATUS_NOT_SUPPORTED, "the search");
+    best_ = found.front();
+    if (allows_tf32) CONVLAB_CUDNN(cudnnSetConvolutionMathType, convolution_, best_.mathType);
+  }
+  CudnnConvolution(const CudnnConvolution&) = delete;
+  CudnnConvolution& operator=(const CudnnConvolution&) = delete;
+
+  /// What run() needs.
+  std::size_t workspace_bytes() const { return best_.memory; }
+
+  /// All four arrays are on the device.
+  void run(const float* input, const float* filter, void* workspace, float* output) const {
+    const float one = 1;
+    const float zero = 0;
+    CONVLAB_CUDNN(cudnnConvolutionForward, handle_, &one, input_, input, filter_, filter, convolution_,
+                  best_.algo, workspace, best_.memory, &zero, output_, output);
+  }
+
+ private:
+  static void require(cudnnStatus_t status, const char* what) {
+    if (status != CUDNN_STATUS_SUCCESS)
+      throw std::runtime_error(std::string("cuDNN: ") + what + " fails with " + std::to_string(status));
+  }
+
+  static void describe(cudnnTensorDescriptor_t& tensor, const Extents<4>& sizes) {
+    CONVLAB_CUDNN(cudnnCreateTensorDescriptor, &tensor);
+    CONVLAB_CUDNN(cudnnSetTensor4dDescriptor, tensor, CUDNN_TENSOR_NCHW, CUDNN_DATA_FLOAT, sizes[0], sizes[1],
+                  sizes[2], sizes[3]);
+  }
+
+  // Each race has a process of its own, whose end frees these.
+  cudnnHandle_t handle_ = nullptr;
+  cudnnTensorDescriptor_t input_ = nullptr;
+  cudnnTensorDescriptor_t output_ = nullptr;
+  cudnnFilterDescriptor_t filter_ = nullptr;
+  cudnnConvolutionDescriptor_t convolution_ = nullptr;
+  cudnnConvolutionFwdAlgoPerf_t best_{};
+};
+
+}  // namespace convlab
+#endif

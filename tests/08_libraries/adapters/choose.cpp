@@ -1,0 +1,8 @@
+#include "08_libraries/choices.hpp"
+#include "remote/adapter.hpp"
+
+namespace convlab::libraries {
+
+CONVLAB_ADAPTER(OFFER(fit), OFFER(choose))
+
+}  // namespace convlab::libraries

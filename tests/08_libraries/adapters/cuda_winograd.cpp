@@ -1,0 +1,50 @@
+#include "08_libraries/cuda_winograd.hpp"
+
+#include <memory>
+
+#include "08_libraries/hosts.hpp"
+#include "cuda/device_algorithm.hpp"
+#include "cuda/device_call.hpp"
+#include "peers/cudnn.hpp"
+
+namespace convlab::libraries {
+
+// cuDNN is spared the bias, and the cases that are timed have a bias of 0.
+void add_cudnn([[maybe_unused]] DeviceCall& call, [[maybe_unused]] const ConvShape& shape,
+               [[maybe_unused]] const float* input, [[maybe_unused]] View<const float, 5> filter) {
+#ifdef CONVLAB_HAS_CUDNN
+  if (CudnnConvolution::library() == nullptr) return;
+  const float* const taps = call.input("filter", filter);
+  for (const bool allows_tf32 : {false, true}) {
+    const auto peer = std::make_shared<CudnnConvolution>(shape, allows_tf32);
+    float* const room = call.workspace(peer->workspace_bytes() / sizeof(float) + 1);
+    call.add_peer(allows_tf32 ? "cuDNN with TF32" : "cuDNN",
+                  [=](float* output) { peer->run(input, taps, room, output); });
+  }
+#endif
+}
+
+DeviceRun run_on_card(View<const float, 5> input, View<const float, 5> filter, View<const float, 1> bias,
+                      bool has_relu, View<float, 5> output, RunOptions options) {
+  const auto [N, K, O, H, W] = output.extents();
+  const int C = input.extent(1);
+  const int tiles = tiles_in({N, K, H, W});
+  const DeviceLayer layer{N, C, K, H, W, tiles, rounded_up(tiles, 32), rounded_up(K, 64), has_relu};
+  const Tensor<float, 3> weights = device_filters(as_layer(filter), layer.padded_filters);
+  DeviceCall call(options);
+  const float* const image = call.input("input", input);
+  constexpr Axis padded{.pad_before = 1, .pad_after = 1};
+  if (options.is_timed)
+    add_cudnn(call, {N, C, K, {1, H, W}, {1, 3, 3}, {.rows = padded, .cols = padded}}, image, filter);
+  float* const workspace = call.workspace(36L * (C + layer.padded_filters) * layer.padded_tiles);
+  return call.run(cuda_winograd, image, call.input("weights", weights.view()), call.input("bias", bias),
+                  layer, workspace, call.output("output", output));
+}
+
+constexpr auto as_simulated_algorithm = [](const auto& call) {
+  return account_of(run_on_card(call.input, call.filter, call.bias, false, call.output, {}));
+};
+
+CONVLAB_ADAPTER(offer("cuda_winograd", run_on_card), offer_algorithm(as_simulated_algorithm))
+
+}  // namespace convlab::libraries

@@ -1,0 +1,33 @@
+#include "conv/choice.hpp"
+
+#include "08_libraries/recorded_timings.hpp"
+#include "conv/fast_module.hpp"
+#include "system/input_error.hpp"
+
+namespace convlab {
+
+const Exercise& chosen_algorithm(const Workbook& workbook, const ConvRequest& request) {
+  using namespace libraries;
+  const ConvShape& shape = request.shape;
+  std::vector<Method> candidates;
+  for (const Method method : {direct, Method::gemm, Method::winograd, fft}) {
+    const Exercise* exercise = workbook.course().find(method_exercises.at(method));
+    if (exercise != nullptr && why_unable(*exercise, shape, request.dimensions).empty() &&
+        workbook.passing(exercise->id()) != nullptr)
+      candidates.push_back(method);
+  }
+  if (candidates.empty()) {
+    throw InputError("choose has nothing to choose from: none of {} both passes and can do this convolution",
+                     join({method_exercises.begin(), method_exercises.end()}, ", "));
+  }
+  Child child(build_fast(workbook, workbook.choose(chooser_id)).child_setup({.cpu_seconds = 60}));
+  const CostModel model = Remote<decltype(fit)>(child, "fit")(recorded_timings());
+  const auto [N, K, O, P, Q] = shape.output_extents();
+  const LayerSize layer{N, shape.C / shape.groups, K, P, Q, shape.filter[1], shape.filter[2]};
+  const Method chosen = Remote<decltype(choose)>(child, "choose")(model, layer, candidates);
+  if (std::ranges::count(candidates, chosen) == 0)
+    child.reject(Status::wrong, "You choose a method that is not among the candidates.");
+  return workbook.choose(method_exercises.at(chosen));
+}
+
+}  // namespace convlab
