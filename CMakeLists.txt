@@ -8,6 +8,16 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
+
+include(cmake/Targets.cmake)
+include(cmake/Dependencies.cmake)
+
+# Another project that takes this one in gets the libraries, and no course.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(common EXCLUDE_FROM_ALL)
+  return()
+endif()
+
 # Most of the time goes on reading headers, so a target's files are compiled several at once. Their private
 # names must therefore differ, and each test has a namespace of its own.
 set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile several files at once")
@@ -16,11 +26,6 @@ set_property(GLOBAL PROPERTY TARGET_MESSAGES OFF)
 
 # The build folder is laid out like an installed prefix, so the command finds its files by one rule.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-set(CONVLAB_HELPERS libexec/convlab)
-set(CONVLAB_COURSE share/convlab)
-
-include(cmake/Targets.cmake)
-include(cmake/Dependencies.cmake)
 include(cmake/CourseFiles.cmake)
 enable_testing()
 
@@ -33,3 +38,4 @@ if(CONVLAB_HAS_COMMAND)
   endif()
 endif()
 add_subdirectory(docs)
+include(cmake/Package.cmake)

@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: workbook build docs install clean help
+.PHONY: workbook build docs install package clean help
 .NOTPARALLEL:
 
 # $(call configure,GROUPS) installs those groups of packages.txt, and configures.
@@ -28,6 +28,9 @@ docs: ## Build the site in build/docs/html
 install: build ## Install under PREFIX
 	@cmake --install build --prefix "$(PREFIX)"
 
+package: build ## Make a .deb in build/
+	@$(compile) package
+
 clean: ## Remove build/. Your work/ is never touched
 	rm -rf build
 
@@ -35,7 +38,7 @@ help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
 
 # A handout's Makefile ends here. The rest needs the solutions.
-.PHONY: test test-full fuzz bench gpu-check lint format
+.PHONY: test test-full mutants fuzz bench gpu-check lint format
 FUZZ_SECONDS ?= 60
 
 test: ## Run the quick tests
@@ -47,6 +50,11 @@ test-full: ## Run the other tests: every known mistake, other vector widths, the
 	@$(call configure,test)
 	@$(compile) all test-programs
 	@ctest --preset full --parallel $(JOBS)
+
+mutants: ## Count the slips in the solutions that the checks catch; MUTANTS holds options
+	@$(call configure)
+	@$(compile) all mutate
+	@build/bin/mutate $(MUTANTS)
 
 fuzz: ## Fuzz the readers of computations and configs, for FUZZ_SECONDS
 	@sh cmake/install_packages.sh workbook fuzz

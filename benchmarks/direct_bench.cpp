@@ -8,15 +8,14 @@
 #include <algorithm>
 #include <map>
 
-#include "check/compare.hpp"
 #include "conv/algorithm.hpp"
 #include "conv/layer_set.hpp"
-#include "conv/spot_check.hpp"
 #include "peers/onednn.hpp"
 #include "peers/probe.hpp"
 #include "ratios.hpp"
 #include "solutions.hpp"
 #include "tensor/random.hpp"
+#include "turns.hpp"
 
 namespace convlab {
 namespace {
@@ -48,12 +47,7 @@ void race(benchmark::State& state, const Runners& runners, const ConvShape& shap
       {"threads", ours(runners.threaded, threads)},
       {"oneDNN2", [&] { threaded_peer.run(problem.input, output); }}};
 
-  for (const auto& [runner, convolve] : convolutions) {
-    std::ranges::fill(output, unwritten());
-    convolve();
-    if (const auto failure = spot_check(problem, output, 0, random))
-      throw std::runtime_error(runner + ": " + failure->summary);
-  }
+  verify(convolutions, problem, output);
 
   std::map<std::string, double> best;
   const auto multiply_add = runners.probe.function<decltype(probe::multiply_add)>("multiply_add");
@@ -94,10 +88,7 @@ int main(int argc, char** argv) try {
       const std::string name = fmt::format("{}/batch:{}", layer.name(), batch);
       const ConvShape shape = layer.shape(batch);
       const auto turns = std::clamp(static_cast<long>(1e11 / shape.operations()), 12L, 200L);
-      benchmark::RegisterBenchmark(name.c_str(), race, runners, shape)
-          ->UseManualTime()
-          ->Iterations(turns)
-          ->Unit(benchmark::kMillisecond);
+      add_case(name, static_cast<int>(turns), race, runners, shape);
     }
   }
   benchmark::RunSpecifiedBenchmarks();

@@ -20,7 +20,7 @@ constexpr int sampled = 5;
 constexpr Limits an_afternoon{.cpu_seconds = 20000, .wall_seconds = 20000};
 
 fs::path command() {
-  return fs::read_symlink("/proc/self/exe").parent_path() / "convlab";
+  return prefix() / "bin/convlab";
 }
 
 // Each file is a solution with a comment of its own, so that no two are judged as one.

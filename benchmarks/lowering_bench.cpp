@@ -6,10 +6,8 @@
 #include <complex>
 
 #include "05_gemm/fft_tile.hpp"
-#include "check/compare.hpp"
 #include "conv/algorithm.hpp"
 #include "conv/layer_set.hpp"
-#include "conv/spot_check.hpp"
 #include "ratios.hpp"
 #include "solutions.hpp"
 #include "tensor/random.hpp"
@@ -99,12 +97,7 @@ struct Contest {
 
   std::map<std::string, double> run(benchmark::State& state) {
     constexpr double error_growth = 100;  // For the transforms.
-    for (const auto& [name, work] : runners) {
-      std::ranges::fill(output, unwritten());
-      work();
-      if (const auto failure = spot_check(problem, output, error_growth, random))
-        throw std::runtime_error(name + ": " + failure->summary);
-    }
+    verify(runners, problem, output, error_growth);
     return take_turns(state, runners);
   }
 

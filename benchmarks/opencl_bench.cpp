@@ -12,6 +12,7 @@
 #include "ratios.hpp"
 #include "solutions.hpp"
 #include "tensor/random.hpp"
+#include "turns.hpp"
 
 // It must follow the bindings, which choose OpenCL's version.
 #include <clblast.h>
@@ -92,10 +93,7 @@ int main(int argc, char** argv) try {
   for (const int batch : {1, 8}) {
     for (const Layer& layer : layer_set) {
       const std::string name = fmt::format("{}/batch:{}", layer.name(), batch);
-      benchmark::RegisterBenchmark(name.c_str(), race, layer.shape(batch))
-          ->UseManualTime()
-          ->Iterations(batch == 1 ? 3 : 2)
-          ->Unit(benchmark::kMillisecond);
+      add_case(name, batch == 1 ? 3 : 2, race, layer.shape(batch));
     }
   }
   benchmark::RunSpecifiedBenchmarks();

@@ -3,9 +3,7 @@
 #include <algorithm>
 
 #include "05_gemm/sparse_calls.hpp"
-#include "check/compare.hpp"
 #include "conv/layer_set.hpp"
-#include "conv/spot_check.hpp"
 #include "peers/openblas.hpp"
 #include "ratios.hpp"
 #include "solutions.hpp"
@@ -47,15 +45,6 @@ struct Product {
   In b() const { return {problem.input.data(), {a().extent(1), static_cast<int>(output[0][0].size())}}; }
   Out c() { return {output.data(), {a().extent(0), b().extent(1)}}; }
 
-  void verify(const Turns& runners) {
-    for (const auto& [name, work] : runners) {
-      std::ranges::fill(output, unwritten());
-      work();
-      if (const auto failure = spot_check(problem, output, 0, random))
-        throw std::runtime_error(name + ": " + failure->summary);
-    }
-  }
-
   Random random{1};
   Convolution problem;
   Tensor<float, 5> output;
@@ -66,7 +55,7 @@ void race_dense(benchmark::State& state, const std::string& label, const ConvSha
   const auto ours = products().function<void(In, In, Out)>("blocked_gemm");
   const Turns runners{{"blocked_gemm", [&] { ours(product.a(), product.b(), product.c()); }},
                       {"OpenBLAS", [&] { openblas_gemm(product.a(), product.b(), product.c()); }}};
-  product.verify(runners);
+  verify(runners, product.problem, product.output);
   const auto best = take_turns(state, runners);
   state.counters["GFLOP/s"] = shape.operations() / best.at("blocked_gemm") / 1e9;
   ratios.add("blocked_gemm / OpenBLAS, " + label, best.at("OpenBLAS") / best.at("blocked_gemm"));
@@ -118,7 +107,7 @@ void race_sparse(benchmark::State& state, int percent) {
   const Turns runners{{"CSR", [&] { sparse(gemm::Storage::csr, product.b(), product.c()); }},
                       {"dictionary", [&] { sparse(gemm::Storage::dictionary, product.b(), product.c()); }},
                       {"dense", [&] { dense(product.a(), product.b(), product.c()); }}};
-  product.verify(runners);
+  verify(runners, product.problem, product.output);
   const auto best = take_turns(state, runners);
   for (const auto& [name, work] : runners) sparse_chart.add(name, percent, best.at("dense") / best.at(name));
 }

@@ -7,8 +7,12 @@
 #include <functional>
 #include <map>
 
+#include "check/compare.hpp"
+#include "conv/spot_check.hpp"
+#include "course/installation.hpp"
 #include "io/chart.hpp"
 #include "system/files.hpp"
+#include "tensor/random.hpp"
 #include "tensor/timer.hpp"
 
 namespace convlab {
@@ -32,6 +36,19 @@ inline std::map<std::string, double> take_turns(benchmark::State& state, const T
   return best;
 }
 
+// Throws unless each runner fills `output` with the problem's answer.
+template <class Runners>
+void verify(const Runners& runners, const Convolution& problem, Tensor<float, 5>& output,
+            double error_growth = 0) {
+  Random random(1);
+  for (const auto& [name, work] : runners) {
+    std::ranges::fill(output, unwritten());
+    work();
+    if (const auto failure = spot_check(problem, output, error_growth, random))
+      throw std::runtime_error(name + ": " + failure->summary);
+  }
+}
+
 template <class... Arguments>
 void add_case(const std::string& name, int turns, Arguments... function_and_arguments) {
   benchmark::RegisterBenchmark(name.c_str(), function_and_arguments...)
@@ -44,7 +61,7 @@ void add_case(const std::string& name, int turns, Arguments... function_and_argu
 template <class Plot>
 void save_plot(const Plot& chart, const std::string& name) {
   if (chart.series.empty()) return;
-  const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "plots";
+  const fs::path folder = prefix() / "plots";
   fs::create_directories(folder);
   write_file(folder / name, chart.svg());
   fmt::print("Plot: {}\n", display_path(folder / name));

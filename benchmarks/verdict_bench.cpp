@@ -25,7 +25,7 @@ double seconds_of(const Command& command) {
 }
 
 void edit_and_check(benchmark::State& state, const WorkFolder& folder, const Exercise* exercise) {
-  const fs::path program = fs::read_symlink("/proc/self/exe").parent_path() / "convlab";
+  const fs::path program = prefix() / "bin/convlab";
   const auto check = [&] {
     write_file(folder.file(*exercise), fmt::format("{}// Edit {} in {}.\n", read_file(exercise->solution()),
                                                    fresh_seed(), folder.root().string()));

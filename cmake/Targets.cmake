@@ -1,5 +1,9 @@
 # How this project's libraries and programs are declared.
 
+# Within a prefix.
+set(CONVLAB_HELPERS libexec/convlab)
+set(CONVLAB_COURSE share/convlab)
+
 function(convlab_warnings target)
   # Designated initialisers leave members out on purpose.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
@@ -11,7 +15,9 @@ function(convlab_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
   add_library(convlab_${name} STATIC ${arg_SOURCES})
   add_library(convlab::${name} ALIAS convlab_${name})
-  target_include_directories(convlab_${name} PUBLIC "${PROJECT_SOURCE_DIR}/common")
+  target_include_directories(convlab_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/common>"
+                             $<INSTALL_INTERFACE:${CONVLAB_COURSE}/common>)
+  set_target_properties(convlab_${name} PROPERTIES EXPORT_NAME ${name})
   target_compile_features(convlab_${name} PUBLIC cxx_std_20)
   target_link_libraries(convlab_${name} PUBLIC ${arg_LINK})
   convlab_warnings(convlab_${name})
@@ -35,4 +41,15 @@ function(convlab_helper target)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${folder}"
                         LIBRARY_OUTPUT_DIRECTORY "${folder}" PREFIX "")
   install(TARGETS ${target} DESTINATION ${CONVLAB_HELPERS})
+endfunction()
+
+# file(GLOB) would read brackets in the checkout's path as a pattern.
+string(REGEX REPLACE "([][*?])" "[\\1]" CONVLAB_GLOB_ROOT "${PROJECT_SOURCE_DIR}")
+
+# Sets `result` to the files that match patterns relative to the project. A new file is picked up by the
+# next build, so adding an exercise needs no edit to any CMake file.
+function(convlab_glob result)
+  list(TRANSFORM ARGN PREPEND "${CONVLAB_GLOB_ROOT}/")
+  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+  set(${result} ${files} PARENT_SCOPE)
 endfunction()

@@ -40,7 +40,7 @@ if(CONVLAB_HAS_GRADING AND CONVLAB_HAS_SECCOMP)
   list(APPEND support_files grade/classroom.cpp)
 endif()
 convlab_program(convlab-tests ON_DEMAND SOURCES ${test_files} ${support_files}
-                LINK convlab::catch convlab::workbook convlab::conv convlab::graph convlab::io convlab::train
+                LINK convlab::catch convlab::mutants convlab::conv convlab::graph convlab::io convlab::train
                      $<TARGET_NAME_IF_EXISTS:convlab::grading>)
 
 # The check that `convlab new 09_extra/box_blur` writes.
@@ -61,7 +61,7 @@ function(convlab_test name file)
   if(stem MATCHES "_full_test$")
     set(label full)
   endif()
-  set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 1200
+  set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 1200 FAIL_REGULAR_EXPRESSION "No tests ran"
                        ENVIRONMENT "CONVLAB_CACHE=${PROJECT_BINARY_DIR}/test-cache;${ARGN}")
 endfunction()
 
@@ -79,7 +79,7 @@ endforeach()
 # The command compiles these as it runs. Here they are held to the project's warnings, and given to clang-tidy.
 convlab_glob(built_at_run_time chapters/*/*.cpp solutions/*/*.cpp solutions/*/alternatives/*.cpp
              tests/*/adapters/*.cpp common/peers/probe.cpp common/peers/openblas_adapter.cpp
-             benchmarks/adapters/*.cpp tests/graph/reader_fuzzer.cpp)
+             benchmarks/adapters/*.cpp tests/graph/reader_fuzzer.cpp tests/consumer/main.cpp)
 add_library(built-at-run-time OBJECT EXCLUDE_FROM_ALL ${built_at_run_time})
 target_include_directories(built-at-run-time PRIVATE . ../chapters ../common)
 target_include_directories(built-at-run-time SYSTEM PRIVATE ../common/sim/include)
@@ -100,4 +100,4 @@ endforeach()
 convlab_warnings(built-at-run-time)
 target_compile_options(built-at-run-time PRIVATE -O0 -Wno-unused-parameter)
 add_custom_target(strict-build)
-add_dependencies(strict-build built-at-run-time convlab convlab-tests gpu-check)
+add_dependencies(strict-build built-at-run-time convlab convlab-tests gpu-check mutate)

@@ -32,3 +32,8 @@ install(TARGETS convlab DESTINATION bin)
 
 convlab_glob(gpu_check_sources tools/gpu_check/*.cpp)
 convlab_program(gpu-check ON_DEMAND SOURCES ${gpu_check_sources} LINK convlab::workbook)
+
+convlab_library(mutants SOURCES mutate/mutants.cpp LINK convlab::workbook)
+set_target_properties(convlab_mutants PROPERTIES EXCLUDE_FROM_ALL ON)
+convlab_program(mutate ON_DEMAND SOURCES mutate/main.cpp LINK convlab::mutants CLI11::CLI11)
+target_compile_options(mutate PRIVATE -O0)

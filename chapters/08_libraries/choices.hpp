@@ -28,6 +28,7 @@ struct Trial {
 ///
 /// With 60 trials among a thousand variants, it must on average find 92% of the best speed.
 ///
+/// @param space          the values that each of a variant's settings may take
 /// @param attempt        builds and times a variant, which takes seconds
 /// @param budget         the most calls of `attempt`
 /// @param largest_error  a variant is right if its error is at most this

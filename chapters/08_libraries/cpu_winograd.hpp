@@ -45,12 +45,13 @@ Prepared prepare(View<const float, 4> filter, Extents<3> outputs);
 ///
 /// It may be called many times with one `prepared`, and by several threads at once.
 ///
-/// @param input    N images of C channels
-/// @param bias     K numbers, and then zeros to the end of the last block
-/// @param padding  0 to 2 on each side
-/// @param threads  the most OpenMP threads to use
-/// @param output   N images of K channels, which hold rubbish at first. Write the spare channels too, as 0,
-///                 since this is the next layer's input.
+/// @param input     N images of C channels
+/// @param prepared  what your prepare() returned for this layer
+/// @param bias      K numbers, and then zeros to the end of the last block
+/// @param padding   0 to 2 on each side
+/// @param threads   the most OpenMP threads to use
+/// @param output    N images of K channels, which hold rubbish at first. Write the spare channels too, as 0,
+///                  since this is the next layer's input.
 void cpu_winograd(Blocked<const float> input, const Prepared& prepared, View<const float, 1> bias,
                   Padding padding, int threads, Blocked<float> output);
 

@@ -33,6 +33,7 @@ inline constexpr float far_point = 1.5F;  ///< See #near_point.
 /// @param input      N×C×H×W
 /// @param weights    36 × C × padded_filters: $G g G^T$ of each filter and channel, or 0 if spare
 /// @param bias       K
+/// @param layer      the sizes
 /// @param workspace  36 × (C + padded_filters) × padded_tiles floats of rubbish, for you to use
 /// @param output     N×K×H×W
 void cuda_winograd(const float* input, const float* weights, const float* bias, DeviceLayer layer,

@@ -12,13 +12,17 @@
 
 namespace convlab {
 
+/// Which parts of a check are run.
+enum class Parts { all, until_failure };
+
 /// One exercise to check.
 struct CheckJob {
   std::string exercise;  ///< Its name. Its parts are the test cases called "name: part".
   std::uint64_t seed = 0;
   ChildSetup child;
+  Parts parts = Parts::all;
 
-  auto fields() { return std::tie(exercise, seed, child); }
+  auto fields() { return std::tie(exercise, seed, child, parts); }
 };
 
 /// A count or a time that a part has measured.

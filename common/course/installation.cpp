@@ -8,17 +8,17 @@
 namespace convlab {
 namespace {
 
-const fs::path& prefix() {
-  static const fs::path path = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
-  return path;
-}
-
 std::string variable(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
 }
 
 }  // namespace
+
+const fs::path& prefix() {
+  static const fs::path path = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+  return path;
+}
 
 fs::path course_folder(const std::string& name) {
   return fs::weakly_canonical(prefix() / "share/convlab" / name);
@@ -34,6 +34,10 @@ bool runs_from_checkout() {
 
 fs::path helper_path(const std::string& name) {
   return prefix() / "libexec/convlab" / name;
+}
+
+fs::path check_program(const std::string& chapter) {
+  return helper_path("check-" + chapter);
 }
 
 fs::path cache_folder() {

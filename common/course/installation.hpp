@@ -7,6 +7,9 @@
 
 namespace convlab {
 
+/// The build folder or the prefix, which has the running program in its bin/.
+const fs::path& prefix();
+
 /// One of the course's folders: "chapters", "solutions", "tests" or "common". A handout lacks some.
 fs::path course_folder(const std::string& name);
 
@@ -18,6 +21,9 @@ bool runs_from_checkout();
 
 /// A program or library that the command starts or loads.
 fs::path helper_path(const std::string& name);
+
+/// The helper that holds a chapter's checks.
+fs::path check_program(const std::string& chapter);
 
 /// Where compiled modules are kept: `$CONVLAB_CACHE`, or `convlab` in the user's cache folder. It is
 /// always safe to delete.

@@ -7,7 +7,6 @@
 #include "course/installation.hpp"
 #include "course/student_headers.hpp"
 #include "remote/wire.hpp"
-#include "system/input_error.hpp"
 #include "system/text.hpp"
 
 namespace convlab {
@@ -19,10 +18,6 @@ constexpr double wall_seconds_per_cpu_second = 5;
 // A card's driver takes a good deal, and so do the arrays that are timed.
 constexpr Limits card_limits{.cpu_seconds = 120, .wall_seconds = 300, .memory_bytes = 8192 * mebibyte};
 
-fs::path check_program(const Exercise& exercise) {
-  return helper_path("check-" + exercise.chapter);
-}
-
 [[noreturn]] void internal_error(const Exercise& exercise, const std::string& problem,
                                  std::string output = {}) {
   throw Rejection({.status = Status::internal_error,
@@ -32,13 +27,13 @@ fs::path check_program(const Exercise& exercise) {
 
 // Files that the student's code writes land in `folder`.
 std::vector<PartResult> run_job(const Exercise& exercise, const CheckJob& job, const fs::path& folder) {
-  if (!fs::exists(check_program(exercise))) {
+  if (!fs::exists(check_program(exercise.chapter))) {
     throw Rejection({.status = Status::unavailable,
                      .summary = "This chapter's checks are not built. convlab doctor says what is missing."});
   }
   write_file(folder / "job", wire::encode(job));
   const Ending ending =
-      run({.arguments = {check_program(exercise), "job", "results"}, .folder = folder}, check_limits);
+      run({.arguments = {check_program(exercise.chapter), "job", "results"}, .folder = folder}, check_limits);
   if (!ending.succeeded()) internal_error(exercise, "did not finish", ending.output);
   return wire::decode<std::vector<PartResult>>(read_file(folder / "results"));
 }
@@ -94,7 +89,7 @@ Recipe check_recipe(const Exercise& exercise, const Source& source, Device devic
 }
 
 std::vector<PartResult> run_check(const Exercise& exercise, const Source& source, const Module& module,
-                                  std::uint64_t seed) {
+                                  std::uint64_t seed, Parts parts) {
   const Limits limits{.cpu_seconds = exercise.cpu_seconds,
                       .wall_seconds = exercise.cpu_seconds * wall_seconds_per_cpu_second,
                       .memory_bytes = exercise.memory_mib * mebibyte};
@@ -108,7 +103,7 @@ std::vector<PartResult> run_check(const Exercise& exercise, const Source& source
   if (module.cell != nullptr) module.cell->hand_over();
   // Or PoCL would keep a build of every save for ever.
   child.environment.push_back("POCL_CACHE_DIR=" + childs_folder.string());
-  return run_job(exercise, {exercise.name, seed, child}, scratch.path());
+  return run_job(exercise, {exercise.name, seed, child, parts}, scratch.path());
 }
 
 std::vector<PartResult> run_card_races(const Exercise& exercise, const Module& module) {
@@ -127,6 +122,11 @@ Verdict judge(const Exercise& exercise, const fs::path& work_folder, std::uint64
     verdict.module = build_module(recipe);
     add_up(run_check(exercise, verdict.source, *verdict.module, seed), verdict);
   };
+  const auto reject = [&](const Failure& failure) {
+    verdict.failure = failure;
+    verdict.points = 0;
+    verdict.parts.clear();
+  };
   try {
     const bool uses_card = device == Device::card && exercise.is_cuda();
     const std::string card = uses_card ? require_card() : "";
@@ -139,20 +139,22 @@ Verdict judge(const Exercise& exercise, const fs::path& work_folder, std::uint64
       judge_on(Device::card);
     }
   } catch (const Rejection& rejection) {
-    verdict.failure = rejection.failure;
-    verdict.points = 0;
-    verdict.parts.clear();
+    reject(rejection.failure);
   } catch (const std::exception& error) {
-    verdict.failure = {.status = Status::internal_error, .summary = error.what()};
+    reject({.status = Status::internal_error, .summary = error.what()});
   }
   verdict.seconds = timer.seconds();
   return verdict;
 }
 
 std::string verdict_fingerprint(const Exercise& exercise, const Source& source) {
-  std::error_code not_built;
-  const auto built = fs::last_write_time(check_program(exercise), not_built).time_since_epoch().count();
-  std::string facts = join({source.text, headers_digest(), toolchain_digest(), std::to_string(built)}, "\n");
+  std::string facts = fmt::format("{}\n{} {} {} {}", source.text, headers_digest(), toolchain_digest(),
+                                  exercise.cpu_seconds, exercise.memory_mib);
+  for (const fs::path& file : {check_program(exercise.chapter), exercise.adapter(), exercise.skeleton(),
+                               helper_path("cuda-runtime.so"), helper_path("opencl-runner.so")}) {
+    std::error_code absent;
+    facts += fmt::format(" {}", fs::last_write_time(file, absent).time_since_epoch().count());
+  }
   for (const Part& part : exercise.parts) facts += fmt::format("\n{} {}", part.name, part.points);
   return digest(facts);
 }

@@ -34,7 +34,7 @@ Verdict judge(const Exercise& exercise, const fs::path& work_folder, std::uint64
 
 /// Runs the parts of an exercise's check on a module of `source`. Throws Rejection if the check itself fails.
 std::vector<PartResult> run_check(const Exercise& exercise, const Source& source, const Module& module,
-                                  std::uint64_t seed);
+                                  std::uint64_t seed, Parts parts = Parts::all);
 
 /// The same for the cases that time it on a card, which are named "race exercise: case".
 std::vector<PartResult> run_card_races(const Exercise& exercise, const Module& module);

@@ -24,9 +24,17 @@ Library read_library(Node library) {
           library["link"].value_or("")};
 }
 
+std::string read_support(Node word) {
+  const std::vector<std::string> known{"padding", "same padding", "stride",    "dilation",
+                                       "groups",  "threads",      "preparing", "tuning"};
+  auto value = value_of<std::string>(word);
+  if (std::ranges::count(known, value) == 0) refuse(word, "supports may hold " + join(known, ", "));
+  return value;
+}
+
 Abilities read_abilities(Node algorithm) {
   const auto dimensions = list_of(algorithm["dimensions"], value_of<int>);
-  const auto supports = list_of(algorithm["supports"], value_of<std::string>);
+  const auto supports = list_of(algorithm["supports"], read_support);
   return {.dimensions = {dimensions.begin(), dimensions.end()},
           .filter = list_of(algorithm["filter"], value_of<int>),
           .supports = {supports.begin(), supports.end()},

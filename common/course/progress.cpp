@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "course/stored_format.hpp"
 #include "system/input_error.hpp"
 
 namespace convlab {
@@ -48,9 +49,7 @@ std::map<std::string, Record> Progress::load() const {
   if (!fs::exists(file_)) return records;
   try {
     const nlohmann::json saved = nlohmann::json::parse(read_file(file_));
-    if (saved.at("format").get<int>() > progress_format) {
-      throw InputError("{} was written by a newer convlab: update the course", display_path(file_));
-    }
+    require_known_format(file_, saved.at("format").get<int>(), progress_format);
     for (const auto& [id, entry] : saved.at("exercises").items()) records[id] = parse_record(entry);
   } catch (const nlohmann::json::exception&) {
     // Results can be worked out again from the files, so damage, such as a merge conflict, need not stop

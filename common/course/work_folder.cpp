@@ -8,6 +8,7 @@
 #include "course/installation.hpp"
 #include "course/opencl_build.hpp"
 #include "course/source.hpp"
+#include "course/stored_format.hpp"
 #include "course/toolchain.hpp"
 #include "system/input_error.hpp"
 #include "system/text.hpp"
@@ -15,7 +16,7 @@
 namespace convlab {
 namespace {
 
-constexpr std::string_view folder_format = "1\n";
+constexpr int folder_format = 1;
 
 bool holds(const fs::path& path, const std::string& text) {
   return fs::is_regular_file(path) && fs::file_size(path) <= largest_source &&
@@ -55,9 +56,7 @@ std::string editor_settings() {
 
 WorkFolder::WorkFolder(const fs::path& root) : root_(fs::weakly_canonical(fs::absolute(root))) {
   const fs::path format = state() / "format";
-  if (fs::exists(format) && std::atoi(read_file(format).c_str()) > std::atoi(folder_format.data())) {
-    throw InputError("{} was made by a newer convlab: update the course", display_path(root_));
-  }
+  if (fs::exists(format)) require_known_format(root_, std::atoi(read_file(format).c_str()), folder_format);
 }
 
 WorkFolder WorkFolder::nearest() {
@@ -90,7 +89,7 @@ fs::path WorkFolder::put_solution_beside(const Exercise& exercise) const {
 
 std::vector<Change> WorkFolder::update(const Course& course) const {
   require_writable();
-  write_if_different(state() / "format", std::string(folder_format));
+  write_if_different(state() / "format", fmt::format("{}\n", folder_format));
 
   // clangd looks for these files in each folder above the one being edited.
   hand_out_settings("compile_flags.txt",

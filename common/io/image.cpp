@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "system/input_error.hpp"
+#include "system/text.hpp"
 
 #ifdef CONVLAB_HAS_IMAGES
 #include <libexif/exif-data.h>
@@ -13,18 +14,8 @@
 #endif
 
 namespace convlab {
-namespace {
-
-std::string lower_case_extension(const fs::path& path) {
-  std::string extension = path.extension();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return extension;
-}
-
-}  // namespace
-
 bool is_image_name(const fs::path& path) {
-  const std::string extension = lower_case_extension(path);
+  const std::string extension = lower_case(path.extension());
   return extension == ".png" || extension == ".jpg" || extension == ".jpeg";
 }
 
@@ -120,7 +111,7 @@ Image read_image(const fs::path& path) {
 
 void write_image(const fs::path& path, const Image& image) {
   const auto [colours, height, width] = image.colour.extents();
-  if (lower_case_extension(path) != ".png" && std::max(height, width) > longest_jpeg_side) {
+  if (lower_case(path.extension()) != ".png" && std::max(height, width) > longest_jpeg_side) {
     throw InputError("a JPEG has sides of at most {}, and this picture is {}×{}: write a PNG",
                      longest_jpeg_side, width, height);
   }
@@ -141,7 +132,7 @@ void write_image(const fs::path& path, const Image& image) {
     static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
   };
   const int written =
-      lower_case_extension(path) == ".png"
+      lower_case(path.extension()) == ".png"
           ? stbi_write_png_to_func(append, &file, width, height, count, pixels.data(), 0)
           : stbi_write_jpg_to_func(append, &file, width, height, count, pixels.data(), jpeg_quality);
   if (written == 0) throw InputError("cannot encode {}", display_path(path));

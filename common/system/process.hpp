@@ -45,7 +45,7 @@ struct Command {
   std::string folder;                    ///< Where it starts; ours if empty.
   /// Also caps the address space, which binds the program's own children. Sanitizers cannot start so.
   bool cap_address_space = false;
-  std::optional<Confinement> confinement;  ///< With one, it inherits nothing of our environment but PATH.
+  std::optional<Confinement> confinement;  ///< With one, it inherits nothing of ours but the search paths.
 };
 
 /// How a process ended.

@@ -83,7 +83,8 @@ TEST_CASE("however a student packs the file, it is the one that is taken") {
   room.put("class/twice.zip", zip_of({{"conv1d.cpp", replaced(answer(), "\n", "\r\n")}}));
   for (const char* other :
        {"01_naive/conv1d.solution.cpp", "01_naive/conv1d.cpp.backup-1", ".convlab/skeletons/conv1d.cpp"})
-    room.put(std::string("class/whole work/") + other, contains(other, "solution") ? answer() : "// Not this one.\n");
+    room.put(std::string("class/whole work/") + other,
+             contains(other, "solution") ? answer() : "// Not this one.\n");
   room.put("class/whole work/01_naive/conv1d.cpp", answer());
   room.put("class/checkout.tar.gz", tar_gz_of({{"c/build/share/convlab/tests", "-> /tests"},
                                                {"c/chapters/01_naive/chapter.toml", ""},
@@ -221,7 +222,7 @@ TEST_CASE("Moodle's names do too, in folders or flat") {
                    {"Jane Doe_7_assignsubmission_onlinetext_/onlinetext.html", "Done."},
                    {"Иван Петров_8_assignsubmission_file/w.zip", zip_of({{"conv1d.cpp", answer()}})},
                    {". Kumar_6_assignsubmission_file_1_2_a.zip", zip_of({{"conv1d.cpp", answer()}})},
-{"Ann_Lee_9_assignsubmission_file_conv1d.cpp", answer()}}));
+                   {"Ann_Lee_9_assignsubmission_file_conv1d.cpp", answer()}}));
   room.read("moodle.zip");
   REQUIRE(room.labels() == Names{". Kumar_6", "Ann_Lee_9", "Jane Doe_7", "Иван Петров_8"});
   for (const std::string& label : room.labels()) CHECK(room.taken(label) == answer());

@@ -80,6 +80,16 @@ TEST_CASE("a class is marked, with a report for the instructor and one for each 
   REQUIRE_SAYS(convlab_command(replay).output, "a newer convlab");
 }
 
+TEST_CASE("a result that a newer release stored is left untouched") {
+  const Classroom room;
+  room.hand_in("ana", "output_size", solution_of("output_size"));
+  room.grade({"--only", "output_size"});
+  const fs::path result = *fs::directory_iterator(room.at("out/results"));
+  write_file(result, R"({"format": 2})");
+  REQUIRE_SAYS(convlab_command(room.command({"--only", "output_size"})).output, "a newer convlab");
+  CHECK(read_file(result) == R"({"format": 2})");
+}
+
 TEST_CASE("killing the grader loses no finished result") {
   const Classroom room;
   for (int i = 0; i < 6; ++i) room.hand_in(std::to_string(i), "output_size", numbered_answer(i));

@@ -54,6 +54,15 @@ void require_every_include_in(const std::map<std::string, std::string>& files) {
   }
 }
 
+TEST_CASE("a whole handout has every file of every chapter") {
+  const Classroom room;
+  REQUIRE(convlab_command({"handout", "--out", room.at("all")}).succeeded());
+  for (const auto& entry : fs::recursive_directory_iterator(course_folder("chapters"))) {
+    INFO(entry.path());
+    CHECK(fs::exists(room.at("all") / entry.path().lexically_relative(course_root())));
+  }
+}
+
 TEST_CASE("a handout has what was asked for, all that its build needs, and no answer") {
   const Classroom room;
   REQUIRE(convlab_command({"handout", "--out", room.at("hand out"), "--only", "conv_threads,02_winograd"})

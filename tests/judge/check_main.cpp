@@ -114,8 +114,9 @@ int main(int argc, char** argv) try {
   Run& run = this_run();
   run.job = wire::decode<CheckJob>(read_file(argv[1]));
   const std::string parts = run.job.exercise + ": *";
-  const std::array arguments{"check", parts.c_str(), "--out", "/dev/null"};
-  run_catch(arguments.size(), arguments.data());
+  std::vector arguments{"check", parts.c_str(), "--out", "/dev/null"};
+  if (run.job.parts == Parts::until_failure) arguments.push_back("--abort");
+  run_catch(static_cast<int>(arguments.size()), arguments.data());
   write_file(argv[2], wire::encode(run.results));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

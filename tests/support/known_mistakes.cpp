@@ -1,28 +1,29 @@
 #include "support/known_mistakes.hpp"
 
-#include <toml++/toml.h>
-
+#include "course/toml_values.hpp"
 #include "support/sandbox.hpp"
 
 namespace convlab {
 
 std::vector<KnownMistake> known_mistakes(const Chapter& chapter, const fs::path& solutions) {
-  const toml::table file = toml::parse_file((solutions / chapter.name / "mistakes.toml").string());
+  using namespace toml_values;
+  const auto entries = [](Node list) { return list_of(list, [](Node entry) { return entry; }); };
+  const toml::table file = parse(solutions / chapter.name / "mistakes.toml");
   std::vector<KnownMistake> mistakes;
-  for (const toml::node& node : *file["mistake"].as_array()) {
-    const toml::node_view entry(node);
-    KnownMistake mistake{.exercise = chapter.name + "/" + entry["exercise"].value_or(""),
-                         .name = entry["name"].value_or(""),
-                         .status = entry["status"].value_or(""),
-                         .says = entry["says"].value_or("")};
+  for (const Node entry : entries(file["mistake"])) {
+    KnownMistake mistake{.exercise = chapter.name + "/" + required<std::string>(entry, "exercise"),
+                         .name = required<std::string>(entry, "name"),
+                         .status = required<std::string>(entry, "status"),
+                         .says = required<std::string>(entry, "says")};
     INFO(mistake.exercise << ": " << mistake.name);
     REQUIRE(!mistake.says.empty());
     const auto exercise = std::ranges::find(chapter.exercises, mistake.exercise, &Exercise::id);
     REQUIRE(exercise != chapter.exercises.end());
     mistake.text = read_file(solutions / exercise->file());
-    for (const toml::node& pair : *entry["edits"].as_array()) {
-      const toml::node_view edit(pair);
-      mistake.text = edited(mistake.text, edit[0].value_or(""), edit[1].value_or(""));
+    for (const Node edit : entries(entry["edits"])) {
+      const std::vector<std::string> pair = list_of(edit, value_of<std::string>);
+      REQUIRE(pair.size() == 2);
+      mistake.text = edited(mistake.text, pair[0], pair[1]);
     }
     mistakes.push_back(mistake);
   }

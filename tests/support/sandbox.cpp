@@ -35,7 +35,7 @@ std::string solution_of(const std::string& exercise) {
 }
 
 fs::path convlab_program() {
-  return fs::read_symlink("/proc/self/exe").parent_path() / "convlab";
+  return prefix() / "bin/convlab";
 }
 
 Ending convlab_command(std::vector<std::string> arguments, std::vector<std::string> environment) {

@@ -42,7 +42,7 @@ void put_in_stand_ins(const fs::path& kit, const fs::path& tools) {
 TEST_CASE("a kit runs after it has been moved, compares the counts, and fails if a tool complains") {
   SKIP_UNLESS(has_program("nvcc") && has_program("clang++"));
   const ScratchFolder scratch;
-  const fs::path packer = fs::read_symlink("/proc/self/exe").parent_path() / "gpu-check";
+  const fs::path packer = prefix() / "bin/gpu-check";
   const Ending packed = run({.arguments = {packer, scratch.path() / "packed"}}, generous);
   INFO(packed.output);
   REQUIRE(packed.succeeded());

@@ -94,7 +94,7 @@ TEST_CASE("after Ctrl-C, a run resumes to the very same weights") {
   const fs::path record = out / "epoch_5/run.json";
   const std::string later = edited(read_file(record), R"("format": 1)", R"("format": 2)");
   write_file(record, later);
-  REQUIRE_SAYS(desk.train({"--out", out, "--resume"}).output, "from a later convlab");
+  REQUIRE_SAYS(desk.train({"--out", out, "--resume"}).output, "a newer convlab");
   CHECK(read_file(record) == later);
   write_file(record, "{");
   REQUIRE_SAYS(desk.train({"--out", out, "--resume"}).output, "run.json is damaged");

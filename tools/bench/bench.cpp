@@ -2,6 +2,7 @@
 
 #include "bench/race_text.hpp"
 #include "bench/roofline.hpp"
+#include "conv/abilities.hpp"
 #include "conv/fast_module.hpp"
 #include "conv/tuning.hpp"
 #include "system/input_error.hpp"

@@ -2,7 +2,6 @@
 #include "course/card.hpp"
 #include "course/installation.hpp"
 #include "course/isolation.hpp"
-#include "system/input_error.hpp"
 #include "system/text.hpp"
 #include "train/dataset.hpp"
 
@@ -100,7 +99,7 @@ void report_course(Report& report) {
   const Course course(course_folder("chapters"));
   std::set<std::string> seen;
   for (const Chapter& chapter : course.chapters()) {
-    const bool is_built = fs::exists(helper_path("check-" + chapter.name));
+    const bool is_built = fs::exists(check_program(chapter.name));
     report.need(is_built, chapter.name,
                 is_built ? counted(std::ssize(chapter.exercises), "exercise")
                          : "no checks: install catch2, then run make");

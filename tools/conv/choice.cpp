@@ -1,6 +1,7 @@
 #include "conv/choice.hpp"
 
 #include "08_libraries/recorded_timings.hpp"
+#include "conv/abilities.hpp"
 #include "conv/fast_module.hpp"
 #include "system/input_error.hpp"
 

@@ -16,7 +16,4 @@ Module build_fast(const Workbook& workbook, const Exercise& exercise);
 // Calls an Algorithm in a child, and throws Rejection if it fails. The seconds are always set.
 Account call_algorithm(Child& child, const std::string& function, const ConvCall& call);
 
-// Why an exercise cannot do a convolution that has this many spatial axes; empty if it can.
-std::string why_unable(const Exercise& exercise, const ConvShape& shape, int dimensions);
-
 }  // namespace convlab

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "check/compare.hpp"
+#include "conv/abilities.hpp"
 #include "conv/choice.hpp"
 #include "conv/fast_module.hpp"
 #include "conv/tuning.hpp"

@@ -8,6 +8,7 @@
 #include "conv/fast_module.hpp"
 #include "conv/layer_set.hpp"
 #include "conv/spot_check.hpp"
+#include "course/stored_format.hpp"
 #include "system/input_error.hpp"
 #include "tensor/random.hpp"
 #include "workbook/activity.hpp"
@@ -41,8 +42,7 @@ fs::path tuning_file(const WorkFolder& folder) {
 Json read_tunings(const WorkFolder& folder) {
   const fs::path file = tuning_file(folder);
   Json all = fs::exists(file) ? Json::parse(read_file(file), nullptr, false) : Json();
-  if (all.is_object() && all["format"].is_number() && all["format"] > tuning_format)
-    throw InputError("{} was made by a newer convlab: update the course", display_path(file));
+  if (all.is_object() && all["format"].is_number()) require_known_format(file, all["format"], tuning_format);
   return all.is_object() && all["devices"].is_object()
              ? all
              : Json{{"format", tuning_format}, {"devices", Json::object()}};

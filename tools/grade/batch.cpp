@@ -73,7 +73,8 @@ BatchCount run_batch(const std::vector<const Submission*>& submissions, const As
     in_parallel(checks.size(), threads, [&](std::size_t i) {
       if (is_stopping) return;
       const Result result = marker.check(checks[i].answer);
-      if (!result.may_be_crowding || threads == 1) return activity.relabel(progress(finish(checks[i], result)));
+      if (!result.may_be_crowding || threads == 1)
+        return activity.relabel(progress(finish(checks[i], result)));
       const std::lock_guard lock(mutex);
       crowded.push_back(&checks[i]);
     });

@@ -134,7 +134,8 @@ void correct(Submission& submission, const Submission& corrections) {
   const auto forget = [&](const std::string& id) {
     submission.files.erase(id);
     submission.undecided.erase(id);
-    std::erase_if(submission.notices, [&](const Notice& notice) { return notice.text.starts_with(id + ":"); });
+    std::erase_if(submission.notices,
+                  [&](const Notice& notice) { return notice.text.starts_with(id + ":"); });
   };
   for (const auto& [id, file] : corrections.files) {
     forget(id);

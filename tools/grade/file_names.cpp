@@ -43,9 +43,9 @@ Parts parts_of(std::string path) {
 bool is_litter(const Parts& path) {
   return std::ranges::any_of(path, [](const std::string& part) {
     // Someone with one name may have "." for the other.
-    const bool is_hidden = part.starts_with("._") || (part.starts_with('.') && part != ".." && !moodle_name(part));
-    return is_hidden || part == "__MACOSX" || part == "Thumbs.db" ||
-           part == "desktop.ini";
+    const bool is_hidden =
+        part.starts_with("._") || (part.starts_with('.') && part != ".." && !moodle_name(part));
+    return is_hidden || part == "__MACOSX" || part == "Thumbs.db" || part == "desktop.ini";
   });
 }
 

@@ -73,10 +73,6 @@ void forget_regraded(const GradeOptions& options, const Wanted& wanted, const Do
   }
 }
 
-void say(const std::string& paragraph) {
-  print(Style::of_stdout().wrap(printable(paragraph), 0));
-}
-
 void print_needs(const ClassSummary& summary) {
   if (summary.needs.empty()) return;
   const Style style = Style::of_stdout();
@@ -84,7 +80,8 @@ void print_needs(const ClassSummary& summary) {
   std::vector<Need> needs = summary.sorted_needs();
   needs.resize(std::min(needs.size(), needs_printed));
   for (const auto& [student, notice] : needs) {
-    print(fmt::format("  {} ({})\n", style.paint(Ink::bold, student.empty() ? "no one" : student), name_of(notice.kind)));
+    print(fmt::format("  {} ({})\n", style.paint(Ink::bold, student.empty() ? "no one" : student),
+                      name_of(notice.kind)));
     print(style.wrap(notice.text, 4));
   }
   if (summary.needs.size() > needs.size()) print("  ... and the rest are in attention.csv.\n");

@@ -36,10 +36,13 @@ Json describe_machine(const Isolation& isolation) {
 // A full disk, or a machine that is out of memory or processes, looks like a compile error or a crash.
 Result unless_machine_ran_short(Result result) {
   if (result.status == Status::compile_error || result.status == Status::crashed) {
-    for (const char* sign : {"No space left on device", "Disk quota exceeded", "Resource temporarily unavailable",
-                             "Killed signal", "signal: Killed", "command: Killed"}) {
+    for (const char* sign :
+         {"No space left on device", "Disk quota exceeded", "Resource temporarily unavailable",
+          "Killed signal", "signal: Killed", "command: Killed"}) {
       if (!contains(result.message, sign)) continue;
-      result = {.summary = fmt::format("The machine may have run short: \"{}\".", sign), .message = result.message, .machine = result.machine};
+      result = {.summary = fmt::format("The machine may have run short: \"{}\".", sign),
+                .message = result.message,
+                .machine = result.machine};
       break;
     }
   }
@@ -60,7 +63,8 @@ Marker::Marker(std::uint64_t seed, std::vector<fs::path> secrets, bool allows_ga
 }
 
 bool Marker::accepts(const Result& earlier) const {
-  return earlier.is_final() && (!isolation_.gaps().empty() || earlier.machine.at("isolation").at("gaps").empty());
+  return earlier.is_final() &&
+         (!isolation_.gaps().empty() || earlier.machine.at("isolation").at("gaps").empty());
 }
 
 Result Marker::judge_confined(const Answer& answer) const {

@@ -12,8 +12,7 @@ constexpr std::size_t most_missing_named = 8;
 // Why a job that exists has given no mark, or nothing.
 std::string why_no_mark(const std::optional<Result>& result) {
   if (!result) return std::string(not_yet_marked);
-  return result->is_final() ? ""
-                            : "It could not be marked. " + result->summary;
+  return result->is_final() ? "" : "It could not be marked. " + result->summary;
 }
 
 }  // namespace

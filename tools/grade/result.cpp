@@ -1,6 +1,7 @@
 #include "grade/result.hpp"
 
 #include "course/installation.hpp"
+#include "course/stored_format.hpp"
 #include "system/input_error.hpp"
 #include "workbook/verdict_json.hpp"
 #include "workbook/verdict_text.hpp"
@@ -52,7 +53,7 @@ Json read_stored(const fs::path& file) {
   Json json = Json::parse(read_file(file), nullptr, false);
   if (!json.is_object() || !json["format"].is_number())
     throw InputError("{} is damaged, or was not made by convlab grade", display_path(file));
-  if (json["format"] > stored_format) throw InputError("{} was made by a newer convlab", display_path(file));
+  require_known_format(file, json["format"], stored_format);
   return json;
 }
 

@@ -15,7 +15,7 @@ struct Result {
   Json parts = Json::array();
   double figure = 0;  // For a timing, the measure that its points follow.
   double seconds = 0;
-  Json machine;  // The toolchain and the isolation.
+  Json machine;                  // The toolchain and the isolation.
   bool may_be_crowding = false;  // It might go otherwise with the machine to itself. This is not stored.
 
   // Whether it is about the code. Any other is tried again on the next run.

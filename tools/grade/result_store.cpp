@@ -3,6 +3,7 @@
 #include <random>
 
 #include "course/installation.hpp"
+#include "course/stored_format.hpp"
 #include "system/input_error.hpp"
 
 namespace convlab::grading {
@@ -40,7 +41,7 @@ ResultStore::ResultStore(const fs::path& out, const Assignment& assignment, std:
   std::map<std::string, std::string> checks;
   for (const Exercise* exercise : assignment.exercises()) {
     std::string& check = checks[exercise->chapter];
-    if (check.empty()) check = digest_of(helper_path("check-" + exercise->chapter));
+    if (check.empty()) check = digest_of(check_program(exercise->chapter));
     std::string facts =
         fmt::format("{} {} {} {} {} {} {}", course, exercise->id(), check, digest_of(exercise->adapter()),
                     digest_of(exercise->skeleton()), exercise->cpu_seconds, exercise->memory_mib);
@@ -81,6 +82,8 @@ std::optional<Result> ResultStore::find(const Job& job) const {
   if (!fs::exists(file_for(job))) return std::nullopt;
   try {
     return result_from(read_stored(file_for(job)));
+  } catch (const NewerFormat&) {
+    throw;
   } catch (const std::exception&) {
     return std::nullopt;  // A power cut can leave a file empty. It is worked out again.
   }

@@ -116,7 +116,8 @@ void Search::consider(const Parts& path, const Entry& entry) {
   }
   // `convlab solution` leaves these beside a student's own.
   const bool is_reference = contains(lower_case(path.back()), ".solution.");
-  if (exercise == nullptr || (is_reference && text != normalised(reference_of(*exercise)))) strays_.push_back(path);
+  if (exercise == nullptr || (is_reference && text != normalised(reference_of(*exercise))))
+    strays_.push_back(path);
   if (exercise == nullptr || is_reference ||
       std::ranges::count(wanted_.assignment.exercises(), exercise->id(), &Exercise::id) == 0)
     return;
@@ -169,10 +170,13 @@ bool Search::choose(const Exercise& exercise, Submission& submission) const {
     if (!unread_.empty()) submission.undecided[id] = "It may be in a part that could not be read.";
     return false;
   }
-  const auto notice = [&](Notice::Kind kind, const std::string& text) { submission.notices.push_back({kind, id + ": " + text}); };
+  const auto notice = [&](Notice::Kind kind, const std::string& text) {
+    submission.notices.push_back({kind, id + ": " + text});
+  };
   const Candidate& first = candidates.front();
   std::vector<std::string> origins(candidates.size() - 1);
-  std::transform(candidates.begin() + 1, candidates.end(), origins.begin(), [](const Candidate& other) { return other.file.origin; });
+  std::transform(candidates.begin() + 1, candidates.end(), origins.begin(),
+                 [](const Candidate& other) { return other.file.origin; });
   const std::string others = first_few(origins, most_named, " or ");
   if (!others.empty() && candidates[1].is_renamed == first.is_renamed) {
     submission.undecided[id] = fmt::format("It could be {} or {}, which differ.", first.file.origin, others);
@@ -183,7 +187,8 @@ bool Search::choose(const Exercise& exercise, Submission& submission) const {
   } else {
     submission.files[id] = first.file;
     if (first.is_renamed) notice(Notice::Kind::renamed, first.file.origin + " was marked in its place.");
-    if (!others.empty()) notice(Notice::Kind::ambiguous, fmt::format("{} was marked, and not {}.", first.file.origin, others));
+    if (!others.empty())
+      notice(Notice::Kind::ambiguous, fmt::format("{} was marked, and not {}.", first.file.origin, others));
   }
   return !first.is_skeleton;
 }
@@ -199,8 +204,10 @@ void Search::point_out_unmarked_work(long unanswered, Submission& submission) co
     if (folder_in_course_copy(candidate.path) == "solutions") names.push_back(candidate.file.origin);
   }
   if (!names.empty()) {
-    submission.notices.push_back({Notice::Kind::renamed, fmt::format("With no answer for {}, these were not marked: {}.",
-                                  counted(unanswered, "exercise"), first_few(names, most_named, ", "))});
+    submission.notices.push_back(
+        {Notice::Kind::renamed,
+         fmt::format("With no answer for {}, these were not marked: {}.", counted(unanswered, "exercise"),
+                     first_few(names, most_named, ", "))});
   } else if (unanswered == std::ssize(wanted_.assignment.tasks) && !submission.files.empty()) {
     submission.notices.push_back({Notice::Kind::missing, "Every file is an untouched skeleton."});
   }

@@ -18,6 +18,10 @@ bool is_course_file(const fs::path& path) {
   return kinds.contains(path.extension()) && !path.filename().string().starts_with('.');
 }
 
+bool is_example(const fs::path& path) {
+  return path.extension() == ".txt" || path.extension() == ".config";
+}
+
 class Edition {
  public:
   void add(const fs::path& path) { files[path] = read_file(course_root() / path); }
@@ -44,6 +48,7 @@ class Edition {
 
     add(lesson_folder / "README.md");
     add(lesson_folder / "chapter.toml");
+    add_below(lesson_folder, is_example);
     if (names.size() < chapter.exercises.size())
       files[lesson_folder / "chapter.toml"] = manifest_of_only(course_root() / lesson_folder, names);
     add_below(checks);
@@ -73,8 +78,8 @@ class Edition {
 
 FileTree student_edition(const Course& course, const std::vector<const Exercise*>& exercises) {
   Edition edition;
-  for (const char* file :
-       {"CMakeLists.txt", "CMakePresets.json", "Makefile", "packages.txt", "tests/CMakeLists.txt"})
+  for (const char* file : {"CMakeLists.txt", "CMakePresets.json", "Makefile", "packages.txt",
+                           "tests/CMakeLists.txt", ".devcontainer/devcontainer.json"})
     edition.add(file);
   for (const char* folder : {"cmake", "common", "docs", "tools", "tests/judge"}) edition.add_below(folder);
   std::string contents;

@@ -13,11 +13,8 @@ Exit hand_out(const fs::path& out, const std::vector<std::string>& only) {
   const Course course(course_folder("chapters"));
   const std::vector<const Exercise*> exercises = only.empty() ? course.exercises() : course.select_each(only);
   for (const auto& [path, bytes] : student_edition(course, exercises)) write_if_changed(out / path, bytes);
-  print(Style::of_stdout().wrap(
-      printable(
-          fmt::format("{} holds a student edition of {}, with no solutions. Students start it with make.",
-                      display_path(out), counted(std::ssize(exercises), "exercise"))),
-      0));
+  say(fmt::format("{} holds a student edition of {}, with no solutions. Students start it with make.",
+                  display_path(out), counted(std::ssize(exercises), "exercise")));
   return all_well;
 }
 

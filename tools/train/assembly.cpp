@@ -2,6 +2,7 @@
 
 #include "06_graph/modules.hpp"
 #include "07_backprop/autodiff.hpp"
+#include "conv/abilities.hpp"
 #include "conv/fast_module.hpp"
 #include "course/installation.hpp"
 #include "graph/samples.hpp"

@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "course/stored_format.hpp"
 #include "io/npy.hpp"
 #include "system/input_error.hpp"
 #include "system/text.hpp"
@@ -105,9 +106,7 @@ Record read_record(const fs::path& checkpoint) {
   const fs::path file = checkpoint / "run.json";
   try {
     const auto json = nlohmann::json::parse(read_file(file));
-    if (json.at("format").get<int>() > record_format)
-      throw InputError("{} is of format {}, from a later convlab: update this one", display_path(file),
-                       json.at("format").dump());
+    require_known_format(file, json.at("format").get<int>(), record_format);
     auto record = json.get<Record>();
     if (checkpoint.filename() != fmt::format("epoch_{}", record.history.size()))
       throw InputError("{} is the record of epoch {}, and lies in another's folder", display_path(file),

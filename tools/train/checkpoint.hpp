@@ -19,6 +19,8 @@ struct Settings {
   std::uint64_t seed = 0;
   int examples = std::numeric_limits<int>::max();  // Of the training set, from its start.
   std::string data;
+
+  int batch() const { return std::min(schedule.batch, examples); }
 };
 
 // The loss and the share of right guesses, on some examples.

@@ -120,7 +120,7 @@ Score EpochRunner::test(const Checkpoint& checkpoint) {
     test_guesses_.insert(test_guesses_.end(), outcome.guesses.begin(), outcome.guesses.end());
     return true;
   };
-  const int batch = std::min(checkpoint.record.settings.schedule.batch, data_.training.count());
+  const int batch = checkpoint.record.settings.batch();
   Remote<backprop::ClassifyCall>(trainer_, "classify")(data_.test.count(), batch, feeder.fetch, report,
                                                        checkpoint.weights);
   return tally.score();

@@ -127,7 +127,7 @@ class TrainingRun {
 
  private:
   int epochs_done() const { return static_cast<int>(checkpoint_.record.history.size()); }
-  int batch() const { return std::min(checkpoint_.record.settings.schedule.batch, data_.training.count()); }
+  int batch() const { return checkpoint_.record.settings.batch(); }
   int threads() const {
     return std::min(batch(),
                     options_.threads > 0 ? options_.threads : std::min(usable_cores(), most_default_threads));

@@ -101,4 +101,8 @@ void print(std::string_view text) {
   std::fflush(stdout);
 }
 
+void say(std::string_view paragraph) {
+  print(Style::of_stdout().wrap(printable(paragraph), 0));
+}
+
 }  // namespace convlab

@@ -46,4 +46,7 @@ std::string bar_of(long done, long total, const Style& style = {});
 // Writes to standard output at once.
 void print(std::string_view text);
 
+// Prints it wrapped, and as printable() has it.
+void say(std::string_view paragraph);
+
 }  // namespace convlab

@@ -63,7 +63,7 @@ Exit pack_autograder(const fs::path& assignment_file, const std::vector<std::str
   const auto is_timed = [](const Task& task) { return task.exercise.speed.has_value(); };
   if (std::ranges::any_of(assignment.tasks, is_timed))
     text += " Speed points need a container with whole cores: give it two or more.";
-  print(Style::of_stdout().wrap(printable(text), 0));
+  say(text);
   return all_well;
 }
 

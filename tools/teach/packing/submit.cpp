@@ -29,11 +29,9 @@ Exit submit(const Workbook& workbook, const std::vector<const Exercise*>& exerci
   const Style style = Style::of_stdout();
   print(begun.empty() ? "None of these exercises has been started.\n"
                       : standings_text(workbook.course(), begun, nullptr, style));
-  print("\n" +
-        style.wrap(printable(fmt::format("Hand in {}. It has {} from {}, and a summary of what passes.",
-                                         display_path(zip), counted(count, "file"),
-                                         display_path(workbook.folder().root()))),
-                   0));
+  print("\n");
+  say(fmt::format("Hand in {}. It has {} from {}, and a summary of what passes.", display_path(zip),
+                  counted(count, "file"), display_path(workbook.folder().root())));
   return all_well;
 }
 

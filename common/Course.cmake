@@ -1,0 +1,61 @@
+# What builds, runs and confines a student's file.
+
+convlab_library(remote SOURCES remote/child.cpp remote/post_mortem.cpp LINK convlab::check)
+
+convlab_glob(course_sources common/course/*.cpp)
+convlab_library(course SOURCES ${course_sources}
+                LINK convlab::remote nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-ftrivial-auto-var-init=pattern CONVLAB_CAN_FILL_LOCALS)
+set_source_files_properties(course/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS
+  "CONVLAB_VERSION=\"${PROJECT_VERSION}\";CONVLAB_COMPILER=\"${CMAKE_CXX_COMPILER}\";CONVLAB_FILL_LOCALS_FLAG=\"$<$<BOOL:${CONVLAB_CAN_FILL_LOCALS}>:-ftrivial-auto-var-init=pattern>\"")
+
+# Links the whole of convlab::tensor into a program that loads modules, and lets them call it.
+function(convlab_loads_modules target)
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:convlab_tensor>)
+  target_link_libraries(${target} PRIVATE convlab::tensor Threads::Threads ${CMAKE_DL_LIBS})
+  set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
+endfunction()
+
+convlab_library(child SOURCES remote/child_program/main.cpp remote/child_program/last_words.cpp
+                remote/child_program/moving_files.cpp)
+convlab_program(child-fast HELPER SOURCES $<TARGET_OBJECTS:convlab_child>)
+convlab_program(child-checked HELPER
+                SOURCES $<TARGET_OBJECTS:convlab_child> remote/child_program/sanitizer_hooks.cpp)
+target_link_options(child-checked PRIVATE -fsanitize=address,undefined LINKER:--no-as-needed)
+convlab_loads_modules(child-fast)
+convlab_loads_modules(child-checked)
+
+if(CONVLAB_HAS_SECCOMP)
+  convlab_program(confine HELPER SOURCES confine/main.cpp confine/call_filter.cpp confine/file_rules.cpp
+                  LINK ${SECCOMP_LIBRARY})
+  target_include_directories(confine PRIVATE .)
+  convlab_program(confinement-probe HELPER SOURCES confine/probe/main.cpp)
+endif()
+
+if(CONVLAB_HAS_OPENCL)
+  add_subdirectory(opencl)
+endif()
+
+if(CONVLAB_HAS_ONEDNN)
+  convlab_library(onednn SOURCES peers/onednn.cpp peers/onednn_backward.cpp
+                  LINK convlab::conv ${DNNL_LIBRARY} OpenMP::OpenMP_CXX)
+  add_library(peer-onednn MODULE peers/onednn_adapter.cpp)
+  target_link_libraries(peer-onednn PRIVATE convlab::onednn)
+  convlab_warnings(peer-onednn)
+  convlab_helper(peer-onednn)
+endif()
+
+# What the module of `run train` links with.
+add_library(trainer MODULE $<TARGET_OBJECTS:convlab_train>)
+target_link_libraries(trainer PRIVATE convlab::train)
+target_link_options(trainer PRIVATE LINKER:--exclude-libs,ALL)
+convlab_helper(trainer)
+
+# What a simulated program links with, in place of NVIDIA's runtime.
+convlab_glob(runtime_sources common/sim/runtime/*.cpp)
+add_library(cuda-runtime SHARED ${runtime_sources})
+target_link_libraries(cuda-runtime PRIVATE convlab::sim)
+target_link_options(cuda-runtime PRIVATE LINKER:--exclude-libs,ALL)
+convlab_warnings(cuda-runtime)
+convlab_helper(cuda-runtime)
