@@ -24,7 +24,7 @@ inline int tiles_in(const Extents<4>& output) {
 
 // 36 × C × padded_filters, as sums of nine terms.
 inline Tensor<float, 3> device_filters(View<const float, 4> filter, int padded_filters) {
-  constexpr auto& G = Transforms<4>::filter;
+  const auto& G = Transforms<4>::filter;
   Tensor<float, 3> weights({36, filter.extent(1), padded_filters});
   for_each_index(Extents<3>{36, filter.extent(1), filter.extent(0)}, [&](const Extents<3>& at) {
     const float* const taps = filter[at[2]][at[1]].data();

@@ -41,7 +41,8 @@ TEST_CASE("each mutant that is listed as harmless is one of its solution's") {
     std::set<std::string> stale = harmless_mutants(*exercise);
     for (const Mutant& mutant : mutants_of(read_file(exercise->solution()))) stale.erase(mutant.name);
     INFO(exercise->id());
-    CHECK(stale == std::set<std::string>{});
+    INFO(join({stale.begin(), stale.end()}, "\n"));
+    CHECK(stale.empty());
   }
 }
 

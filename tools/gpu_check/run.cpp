@@ -110,7 +110,7 @@ bool run_exercise(const Exercise& exercise, const fs::path& folder) {
 
 Exit run_kit() {
   print("The card: " + require_card() + "\n");
-  const fs::path kit = prefix();
+  const fs::path& kit = prefix();
   const Course course(course_folder("chapters"));
   int failures = 0;
   for (const Exercise* exercise : course.exercises()) {

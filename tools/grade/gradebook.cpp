@@ -174,7 +174,7 @@ std::vector<std::size_t> Gradebook::rows_of(const Student& student) const {
 
 std::string Gradebook::cell_for(double total, double max_total) const {
   const double scaled = maximum_ && max_total > 0 ? total * *maximum_ / max_total : total;
-  const std::string number = points_text(std::round(scaled * 100) / 100);
+  std::string number = points_text(std::round(scaled * 100) / 100);
   if (!has_decimal_commas_ || !contains(number, ".")) return number;
   return fmt::format("{0}{1}{0}", separator_ == ',' ? "\"" : "", replaced(number, ".", ","));
 }
@@ -230,7 +230,7 @@ std::string Gradebook::filled(ClassSummary& summary) const {
 }
 
 std::string Gradebook::describe(double max_total) const {
-  const std::string text = fmt::format("the totals in '{}'", legible(headings_[mark_column_].text));
+  std::string text = fmt::format("the totals in '{}'", legible(headings_[mark_column_].text));
   if (!maximum_ || *maximum_ == max_total) return text;
   return fmt::format("{}, scaled from {} to {}", text, points_text(max_total), points_text(maximum_));
 }

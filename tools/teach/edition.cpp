@@ -100,7 +100,7 @@ FileTree student_edition(const Course& course, const std::vector<const Exercise*
 
 std::string from_template(const std::string& name, const std::map<std::string, std::string>& values) {
   std::string text = read_file(course_root() / "tools/teach/templates" / name);
-  for (const auto& [key, value] : values) text = replaced(text, "@" + key + "@", value);
+  for (const auto& [key, value] : values) text = replaced(text, fmt::format("@{}@", key), value);
   return text;
 }
 
