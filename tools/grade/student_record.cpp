@@ -100,7 +100,7 @@ Exit replay(const fs::path& record, bool allows_gaps) try {
     Exercise exercise = course.select_one(entry.at("id"));
     exercise.cpu_seconds = entry.at("cpu_seconds");
     exercise.memory_mib = entry.at("memory_mib");
-    if (sha256_of(read_file(files / exercise.file())) != entry.at("sha256"))
+    if (sha256_of(read_file(files / exercise.file())) != entry.at("sha256").get<std::string>())
       throw InputError("{} is not the file that was marked: its hash differs",
                        display_path(files / exercise.file()));
     const Result then = result_from(entry.at("check"));
