@@ -1,6 +1,7 @@
 #include "course/work_folder.hpp"
 
 #include <future>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -138,18 +139,20 @@ TEST_CASE("the flags left for clangd find the headers") {
 TEST_CASE("the settings left for clangd read a kernel without an error") {
   const Sandbox sandbox;
   const std::string settings = read_file(sandbox.work() / ".clangd");
-  const auto [exercise, start] = GENERATE_REF(std::pair{"halo", settings.find('{')},
-                                              std::pair{"local_tile", settings.find("\n---\n") + 5});
-  nlohmann::json document;
-  std::istringstream(settings.substr(start)) >> document;
-  Command command{.arguments = document["CompileFlags"]["Add"]};
-  command.arguments.insert(command.arguments.begin(), {"clang", "-fsyntax-only"});
-  command.arguments.insert(command.arguments.end(),
-                           {"-I" + course_folder("chapters").string(),
-                            "-I" + course_folder("common").string(), sandbox.file(exercise)});
-  const Ending ending = run(command, {.cpu_seconds = 60, .wall_seconds = 120});
-  INFO(ending.output);
-  CHECK(ending.succeeded());
+  const std::map<std::string, std::size_t> starts{{"halo", settings.find('{')},
+                                                  {"local_tile", settings.find("\n---\n") + 5}};
+  for (const auto& [exercise, start] : starts) {
+    nlohmann::json document;
+    std::istringstream(settings.substr(start)) >> document;
+    Command command{.arguments = document["CompileFlags"]["Add"]};
+    command.arguments.insert(command.arguments.begin(), {"clang", "-fsyntax-only"});
+    command.arguments.insert(command.arguments.end(),
+                             {"-I" + course_folder("chapters").string(),
+                              "-I" + course_folder("common").string(), sandbox.file(exercise)});
+    const Ending ending = run(command, {.cpu_seconds = 60, .wall_seconds = 120});
+    INFO(ending.output);
+    CHECK(ending.succeeded());
+  }
 }
 
 }  // namespace convlab::work_folder_test
