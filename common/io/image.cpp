@@ -65,6 +65,18 @@ struct Encoded {
   int size() const { return static_cast<int>(file.size()); }
 };
 
+// Newer versions of stb fill a JPEG that is cut short with grey. A thumbnail has an end marker of its own,
+// so the search begins after the segments of the header.
+bool is_unfinished_jpeg(const Encoded& picture) {
+  if (!picture.file.starts_with("\xFF\xD8")) return false;
+  constexpr int start_of_scan = 0xDA;
+  const stbi_uc* bytes = picture.bytes();
+  int at = 2;
+  while (at + 3 < picture.size() && bytes[at] == 0xFF && bytes[at + 1] != start_of_scan)
+    at += bytes[at + 1] == 0xFF ? 1 : 2 + bytes[at + 2] * 256 + bytes[at + 3];
+  return picture.file.find("\xFF\xD9", at) == std::string::npos;
+}
+
 Encoded read_encoded(const fs::path& path) {
   Encoded picture{read_file(path)};
   // stb reads other formats too, but does not notice when they are cut short.
@@ -97,7 +109,8 @@ Image read_image(const fs::path& path) {
   int count = 0;
   const std::unique_ptr<stbi_us, void (*)(void*)> pixels(
       stbi_load_16_from_memory(picture.bytes(), picture.size(), &width, &height, &count, 0), stbi_image_free);
-  if (!pixels) throw InputError("{} is truncated or damaged", display_path(path));
+  if (!pixels || is_unfinished_jpeg(picture))
+    throw InputError("{} is truncated or damaged", display_path(path));
 
   const auto planes = upright(as_planes(pixels.get(), count, height, width),
                               exif_orientation(picture.bytes(), picture.size()));

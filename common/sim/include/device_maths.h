@@ -38,14 +38,26 @@ CONVLAB_ANYWHERE unsigned umax(unsigned a, unsigned b) {
   return max(a, b);
 }
 
+// C23 has these too. Where the C library declares the host's, only the device's may be added.
+#if __GLIBC_PREREQ(2, 41)
+#define CONVLAB_WHERE_SINPI CONVLAB_DEVICE
+#else
+#define CONVLAB_WHERE_SINPI CONVLAB_ANYWHERE
+#endif
+#if __GLIBC_PREREQ(2, 42)
+#define CONVLAB_WHERE_RSQRT CONVLAB_DEVICE
+#else
+#define CONVLAB_WHERE_RSQRT CONVLAB_ANYWHERE
+#endif
+
 #define CONVLAB_EXTRA_MATHS(T, suffix)                          \
-  CONVLAB_ANYWHERE T rsqrt##suffix(T a) {                       \
+  CONVLAB_WHERE_RSQRT T rsqrt##suffix(T a) {                    \
     return 1 / sqrt##suffix(a);                                 \
   }                                                             \
-  CONVLAB_ANYWHERE T sinpi##suffix(T a) {                       \
+  CONVLAB_WHERE_SINPI T sinpi##suffix(T a) {                    \
     return sin(M_PI * a);                                       \
   }                                                             \
-  CONVLAB_ANYWHERE T cospi##suffix(T a) {                       \
+  CONVLAB_WHERE_SINPI T cospi##suffix(T a) {                    \
     return cos(M_PI * a);                                       \
   }                                                             \
   CONVLAB_ANYWHERE T normcdf##suffix(T a) {                     \
