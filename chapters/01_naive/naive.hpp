@@ -99,6 +99,8 @@ using Kernel = void (*)(View<const float, 4> input, View<const float, 4> filter,
 /// - No piece has more than 1.5 / `threads` of the outputs, whenever there are at least 8 × `threads`
 ///   images, filters or output rows. Any one of the three may be the only large one.
 ///
+/// A race shows only by chance, so a pass does not rule one out. Declare inside the loop all that it changes.
+///
 /// @param input   As for conv_simd().
 /// @param filter  As for conv_simd().
 /// @param bias    As for conv_simd().

@@ -14,6 +14,7 @@
 namespace convlab::host {
 
 /// The first device, of any type and on any platform, whose name contains `text`; or nothing.
+/// The check can try only the devices that your machine has.
 std::optional<cl::Device> find_device(const std::string& text);
 
 /// Builds OpenCL C, with the compiler's `options`, for a context's one device.

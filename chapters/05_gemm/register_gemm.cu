@@ -10,8 +10,8 @@ constexpr int own = 4;     // The side of a thread's tile of C.
 
 __global__ void multiply(Matrix<const float> a, Matrix<const float> b, Matrix<float> c) {
   // TODO: as shared_gemm, but each thread sums own × own outputs. At each k it reads its cells of A as one
-  //       float4, and those of B as another. So A's tile must be stored transposed, and both
-  //       declared __align__(16).
+  //       float4, and those of B as another. Store A's tile transposed to make them neighbours, and
+  //       declare both tiles __align__(16).
   todo();
 }
 

@@ -87,9 +87,8 @@ Computation lifetimes(const Computation& computation);
 /// earlier command touches a cell of T, and one of these holds:
 ///
 /// - It is a `copy` with alpha 1. Afterwards no cell of S is used again, or no cell of either is written.
-/// - It is any other `copy`, or a component that may work in place and does not add. Afterwards no cell of S
-/// is
-///   used again, and no other source of this command overlaps S.
+/// - It is any other `copy`, or a component that may work in place and does not add. Afterwards no cell of
+///   S is used again, and no other source of this command overlaps S.
 ///
 /// Merging makes S and T the same cells, so one of them must be a whole matrix. An output is in use until the
 /// end.

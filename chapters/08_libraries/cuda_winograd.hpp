@@ -21,14 +21,16 @@ struct DeviceLayer {
   bool has_relu;       ///< Whether negative outputs become 0, after the bias is added.
 };
 
-/// The finite points of the transforms are 0, ±#near_point and ±#far_point. Transforms<4> has the matrices.
+/// The finite points of the transforms are 0, ±#near_point and ±#far_point. Transforms<4> has the matrices,
+/// but nvcc keeps its arrays on the host: a kernel needs its own copy, or the sums written out.
 inline constexpr float near_point = 0.625F;
 inline constexpr float far_point = 1.5F;  ///< See #near_point.
 
 /// Launches the kernels of one layer. Every array is on the device, and starts at a multiple of 16 bytes.
 ///
-/// On a layer of 32 tiles and 64 filters, for each multiply-add of the direct method, it may load 0.04 words
-/// of global memory and 0.19 of shared memory, with no more than 1.5 wavefronts for every 32 words of that.
+/// **Budget:** on a layer of 32 tiles, 32 channels and 64 filters, for each multiply-add of the direct
+/// method, it loads at most 0.04 words of global memory and 0.19 of shared memory, with no more than 1.5
+/// wavefronts for every 32 words of that.
 ///
 /// @param input      N×C×H×W
 /// @param weights    36 × C × padded_filters: $G g G^T$ of each filter and channel, or 0 if spare

@@ -13,8 +13,9 @@
 kernel void transform_input(global const float* input, global float* transformed);
 
 /// Work-item (x, y, cell) makes #ITEM_TILES rows and #ITEM_VECTORS × #VEC_SIZE columns of one cell's product,
-/// from row y × #ITEM_TILES and column x × #ITEM_VECTORS × #VEC_SIZE. It may load each number that it needs
-/// once.
+/// from row y × #ITEM_TILES and column x × #ITEM_VECTORS × #VEC_SIZE.
+///
+/// **Budget:** it loads each number that it needs at most once.
 ///
 /// @param transformed  36 × PADDED_TILES × CHANNELS
 /// @param weights      36 × CHANNELS × PADDED_FILTERS

@@ -30,6 +30,7 @@ inline std::vector<Block> blocks_of(const Computation& computation) {
 }
 
 /// The most bytes that are ever allocated at once. A compressed matrix takes one or two for each cell.
+/// It is not linked into an exercise, which has Profile instead.
 long peak_bytes(const Computation& computation);
 
 /// The bytes in use at each time. A change or a question takes logarithmic time.

@@ -63,11 +63,12 @@ class Restrictions {
   std::vector<Needs> needs_;
 };
 
-/// Why merged() cannot carry these out; empty if it can.
+/// Why merged() cannot carry these out; empty if it can. It is not linked into an exercise.
 std::string why_unmergeable(const Computation& computation, const std::vector<Merge>& merges);
 
 /// Points each operand in a guest at its home, and drops the copies that then do nothing. A host lives for as
-/// long as it or any of its guests did. The guests stay declared.
+/// long as it or any of its guests did. The guests stay declared. The check calls this, and it is not
+/// linked into an exercise.
 Computation merged(Computation computation, const std::vector<Merge>& merges);
 
 /// Drops the matrices that no command mentions, and numbers the rest, and the commands, afresh.

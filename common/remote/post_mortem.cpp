@@ -107,7 +107,8 @@ Failure explain_unloadable(const std::string& message) {
           .picture = symbol,
           .diagnosis =
               "If you meant to, keep its name, namespace and parameters as the header has them. If you are "
-              "calling it, note that each file is built alone: it cannot use another exercise's functions."};
+              "calling it, note that each file is built alone: it cannot use another exercise's functions, "
+              "or those of the course that its headers only declare."};
 }
 
 Failure explain_report(const StopReport& report, Ending& ending, const Limits& limits) {

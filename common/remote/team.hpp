@@ -2,6 +2,10 @@
 /// A number of threads, as the last argument of a timed call.
 #pragma once
 
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
 #include "remote/adapter.hpp"
 
 namespace convlab {
@@ -18,7 +22,9 @@ class Argument<Team> {
  public:
   Argument(wire::Reader& request, JudgeLink& /*judge*/) : team_(request.take<Team>()) {
 #ifdef _OPENMP
-#pragma omp parallel num_threads(team_.threads)
+    // Code that ignores its count of threads must gain nothing by it.
+    omp_set_num_threads(team_.threads);
+#pragma omp parallel
     {
 #pragma omp barrier
     }

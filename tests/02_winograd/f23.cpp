@@ -27,9 +27,10 @@ TEST_CASE("f23: assertion") {
   for (int trial = 0; trial < 20; ++trial) {
     const Claim right = random_claim(random);
     const auto too_strict = [&] {
-      return accepts(student_matches_direct, right) ? "The contract allows an error of 1e-4." : "";
+      return accepts(student_matches_direct, right) ? "The contract allows an error of 1e-4 in each output."
+                                                    : "";
     };
-    REQUIRE(accept(judge_answer(student_matches_direct, right.off_by(5e-5, -4e-5), true, too_strict)));
+    REQUIRE(accept(judge_answer(student_matches_direct, right.off_by(8e-5, -7e-5), true, too_strict)));
 
     for (const double error : {0.5, 2e-4}) {
       const auto diagnose = [&] { return blind_spot(student_matches_direct, right, error); };

@@ -102,7 +102,8 @@ std::optional<Failure> check_search(int m, const Points& candidates, ErrorMeter&
   const Points better = best_neighbour(chosen, candidates, error_of);
   if (error_of(better) >= 0.99 * error_of(chosen)) return std::nullopt;
   return Failure{
-      .summary = "One exchange would lower the error.",
+      .summary = fmt::format("One exchange would lower the error by {:.1f}%.",
+                             100 * (1 - error_of(better) / error_of(chosen))),
       .picture = fmt::format("yours   {:.2e}  {}\nbetter  {:.2e}  {}", error_of(chosen), describe(chosen),
                              error_of(better), describe(better)),
       .diagnosis = calls == 0 ? "You never call error_of. The candidates change each time, so search them."

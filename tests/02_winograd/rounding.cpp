@@ -40,6 +40,22 @@ Claim positive_claim(Random& random) {
   return claim;
 }
 
+// One cell and one tap hold nearly all of M, and of many such draws this one rounds worst.
+Claim unlucky_claim(Random& random) {
+  Claim worst{};
+  double worst_error = 0;
+  for (int draw = 0; draw < 20'000; ++draw) {
+    Claim claim = scaled(random_claim(random), -10, -10);
+    claim.d[1] = 1 + std::abs(random.uniform()) / 16;
+    claim.g[1] = 1 + std::abs(random.uniform()) / 16;
+    const double error = std::abs(computed(claim).y[0] - claim.exact(0));
+    if (error <= worst_error) continue;
+    worst = claim;
+    worst_error = error;
+  }
+  return worst;
+}
+
 std::string scale_dependence(const Claim& claim) {
   const bool answer = accepts(student_within_rounding, claim);
   for (const int exponent : {-12, 12}) {
@@ -118,6 +134,9 @@ TEST_CASE("rounding: cancellation") {
              "terms.";
     });
   }
+  require_both_ways(unlucky_claim(random), [] {
+    return "Here several roundings happen to go the same way. Count them all: typical errors are no bound.";
+  });
   const auto exactly_zero = [] {
     return "With no data the error and the bound are both 0, and that is within it.";
   };
@@ -133,6 +152,9 @@ TEST_CASE("rounding: not a number") {
       Claim planted = honest;
       planted.y[i] = bad;
       const auto diagnose = [&] {
+        if (std::isnan(bad) && !accepts(student_within_rounding, honest.off_by(NAN, NAN)))
+          return "NaN gets through in one output alone. std::max and fmax can drop it: test each output by "
+                 "itself.";
         return std::isnan(bad)
                    ? "Every comparison with NaN is false, so `error > bound` lets it through. Ask "
                      "whether `error <= bound`."

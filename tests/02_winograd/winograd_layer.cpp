@@ -108,20 +108,23 @@ TEST_CASE("winograd_layer: transforms once") {
         .diagnosis = diagnosis};
     REQUIRE(accept_if(after <= before, repeated));
   };
+  // The second layer is the larger by enough to show work that is repeated once in 64.
   const Tally base = tally_of(layer({1, 2, 2}, {6, 10}));
 
-  require_no_growth(base.data_operations, tally_of(layer({1, 2, 5}, {6, 10})).data_operations,
-                    "the input alone", "5 filters in place of 2",
-                    "An input tile is transformed again for each filter. Do it once, and keep it.");
-  require_no_growth(base.filter_operations, tally_of(layer({2, 2, 2}, {10, 10})).filter_operations,
-                    "the filters alone", "two images of 4 tiles in place of one of 2",
-                    "A filter is transformed again for each tile or image. Do it once, and keep it.");
+  require_no_growth(
+      base.data_operations, tally_of(layer({1, 2, 70}, {6, 10})).data_operations, "the input alone",
+      "70 filters in place of 2",
+      "An input tile is transformed again for each filter, or each block of them. Do it once, and keep it.");
+  require_no_growth(base.filter_operations, tally_of(layer({2, 2, 2}, {34, 38})).filter_operations,
+                    "the filters alone", "two images of 72 tiles in place of one of 2",
+                    "A filter is transformed again for each tile or image, or each block of tiles. Do it "
+                    "once, and keep it.");
 
   // Each new product needs one addition. Anything beyond that is an output transform.
-  const Tally deep = tally_of(layer({1, 5, 2}, {6, 10}));
+  const Tally deep = tally_of(layer({1, 70, 2}, {6, 10}));
   require_no_growth(base.product_operations,
                     deep.product_operations - (deep.multiplications - base.multiplications),
-                    "the products, besides adding the new ones,", "5 channels in place of 2",
+                    "the products, besides adding the new ones,", "70 channels in place of 2",
                     "The output transform runs for each channel. It is linear: sum over the channels first.");
 }
 

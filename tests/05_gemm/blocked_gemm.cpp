@@ -1,4 +1,5 @@
 #include "05_gemm/matrix_check.hpp"
+#include "system/text.hpp"
 
 namespace convlab::gemm::blocked_gemm_check {
 
@@ -7,6 +8,8 @@ KernelCheck check_of(const char* function) {
   check.has_host_code = false;
   check.values.explain = [](const Failure& failure, const ConvShape& /*shape*/) -> std::string {
     if (failure.status != Status::faulty) return {};
+    if (contains(failure.summary, "misaligned"))
+      return "Load and Store need an aligned address, and a row can start anywhere. Use LoadU and StoreU.";
     return "A tile at the last rows or columns sticks out of the matrix. Neither load nor store the part "
            "that does not exist.";
   };

@@ -23,11 +23,12 @@ TEST_CASE("register_gemm: register tiles") {
 
 TEST_CASE("register_gemm: float4") {
   REQUIRE(accept(check.run({product(19, 35, 21)})));
-  REQUIRE(accept(check.run(
-      {counted_shape}, {shared_tiles, no_atomics(),
-                        instructions_per_multiply_add(sim::shared_load, 0.15,
-                                                      "Read four neighbours at once, through a pointer to "
-                                                      "float4. A's tile must be transposed for that.")})));
+  REQUIRE(accept(check.run({counted_shape}, {shared_tiles, no_atomics(),
+                                             instructions_per_multiply_add(
+                                                 sim::shared_load, 0.15,
+                                                 "Read four neighbours at once, through a pointer to "
+                                                 "float4. Copy it by value: the simulator does not optimise, "
+                                                 "so each .x through a reference is a load.")})));
 }
 
 TEST_CASE("race register_gemm: 4096x4096x4096") {

@@ -95,6 +95,7 @@ Outcome try_budget(const std::function<Outcome(const Computation&, const Computa
           m2(1:2, 0:1) += m1; output m2 to user)",
        R"(matrix m1(2, 2), m2(1, 2); m1 = user input; m2.set(0); m2.AddRowRanges(1, m1, [0:1]);
           output m2 to user)",
+       "matrix m1(2, 2), m2(2, 2); m1 = user input; m2.set(0); m2 += m2; m2 += m1; output m2 to user",
        "matrix m1(2, 2), m2(2, 2); m1.set(0); m2.set(0); m2 += m1; output m2 to user"},
       150);
   for (Computation& network : networks(6, 2)) cases.push_back(network);

@@ -115,6 +115,7 @@ TEST_CASE("backward_gemm: the input") {
   require_uses_gemm(&ConvShape::input_extents, 1, [](const Convolution& problem, View<float, 5> gradient) {
     return backward_data(problem, true, gradient);
   });
+  REQUIRE(accept(judge_two_callers(Student<bool()>{"two_callers_of_data"})));
 }
 
 TEST_CASE("backward_gemm: the weights") {
@@ -130,6 +131,7 @@ TEST_CASE("backward_gemm: the weights") {
     Tensor<float, 1> bias(problem.bias.extents());
     return backward_weights(problem, true, gradient, bias);
   });
+  REQUIRE(accept(judge_two_callers(Student<bool()>{"two_callers_of_filter"})));
 }
 
 }  // namespace convlab::backprop::backward_gemm_check

@@ -1,13 +1,14 @@
 // The matrix product that the adapters hand to a student's code. It says what is wrong with a bad call.
 #pragma once
 
+#include <atomic>
 #include <string>
 
 #include "tensor/view.hpp"
 
 namespace convlab::backprop {
 
-inline long gemm_calls = 0;
+inline std::atomic<long> gemm_calls = 0;
 inline bool gemm_spoils_products = false;
 
 inline void checked_gemm(View<const float, 2> a, View<const float, 2> b, bool adds, View<float, 2> c) {

@@ -112,6 +112,20 @@ void exchange_channel_axes(Convolution& problem) {
   }
 }
 
+// As if each output stood at every place from its own to the next one's.
+void fill_between_strides(Convolution& problem) {
+  const Tensor<float, 5> given = problem.output_gradient;
+  const int down = std::exchange(problem.window.rows.stride, 1);
+  const int across = std::exchange(problem.window.cols.stride, 1);
+  const Extents<5> places = problem.shape().output_extents();
+  problem.window.rows.pad_after += given.extent(3) * down - places[3];
+  problem.window.cols.pad_after += given.extent(4) * across - places[4];
+  problem.output_gradient = Tensor<float, 5>(problem.shape().output_extents());
+  for_each_index(problem.output_gradient.extents(), [&](const Extents<5>& at) {
+    problem.output_gradient.view().at(at) = given(at[0], at[1], at[2], at[3] / down, at[4] / across);
+  });
+}
+
 // The size of the least input that has this many outputs. A stride may have dropped a few more cells.
 int least_input(int outputs, int taps, Axis axis) {
   return (outputs - 1) * axis.stride + (taps - 1) * axis.dilation + 1 - axis.pad_before - axis.pad_after;
@@ -231,6 +245,10 @@ ConvCheck input_gradient_check(const Backward& backward) {
                 const View<float, 2> reshaped(filters.data(), {filters.extent(1), K});
                 copy_elements(Tensor<float, 2>::copy_of(reshaped.transposed()).view(), filters);
               }),
+      solving(input_gradient_oracle,
+              "You divide by the stride and drop the remainder. A tap met this cell only if the division is "
+              "exact.",
+              fill_between_strides),
       overwriting_cells(true),
       overwriting_cells(false),
       solving(input_gradient_oracle,

@@ -117,6 +117,9 @@ class Run {
         const std::optional<Failure> failure = run_epoch(epoch);
         if (failure) return first ? first : failure;
         if (!first) first = wrong_step(rules_.front());
+        if (first && std::isnan(weights_(0)) && std::ssize(order_) < schedule_.batch)
+          first->diagnosis =
+              "Is T 0? If it is, T leaves out the short batches. Round the number of batches up.";
       }
       const auto explains = [&](const Rule& rule) { return !wrong_step(rule); };
       if (const auto rule = std::ranges::find_if(rules_, explains); first && rule != rules_.end())

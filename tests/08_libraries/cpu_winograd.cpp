@@ -97,6 +97,7 @@ TEST_CASE("cpu_winograd: threads") {
         accept(check_on(threads, {layer_of_3x3({1, 1, 1}, {2, 2}), layer_of_3x3({1, 3, 200}, {4, 4}),
                                   layer_of_3x3({5, 2, 3}, {11, 12}), layer_of_3x3({2, 1, 2}, {40, 43})})));
   }
+  REQUIRE(accept(judge_two_callers(Student<bool()>{"two_callers"})));
 }
 
 }  // namespace convlab::libraries::cpu_winograd_check

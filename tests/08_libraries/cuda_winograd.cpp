@@ -9,6 +9,8 @@ constexpr Student<DeviceRun(View<const float, 5>, View<const float, 5>, View<con
     student_cuda_winograd{"cuda_winograd"};
 
 std::string explain(const sim::Finding& error, const DeviceRun& /*run*/, const ConvShape& /*shape*/) {
+  if (error.kind == "uninitialized" && error.array == "workspace")
+    return "The workspace starts as rubbish. Write zeros for the spare tiles, or do not read them.";
   if (error.kind != "out-of-bounds" && !(error.kind == "race" && error.array == "output")) return {};
   if (error.array == "output" || error.array == "bias")
     return "A tile can stick out of the image, and a spare tile or filter has no output at all.";

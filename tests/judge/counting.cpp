@@ -39,7 +39,11 @@ std::optional<Failure> over_budget(const Tally& tally, long budget, long direct)
                  .summary = fmt::format(
                      "The values are right, but took {} multiplications of data by filter. The budget is {}.",
                      tally.multiplications, budget),
-                 .diagnosis = tally.multiplications == direct ? "That is the direct method's count." : ""};
+                 .diagnosis = tally.multiplications != direct ? ""
+                              : tally.data_operations == 0
+                                  ? "That is the direct method's count."
+                                  : "The data is transformed, but nothing is saved. Is a product computed "
+                                    "again for each output that uses it?"};
 }
 
 }  // namespace convlab

@@ -57,6 +57,18 @@ std::optional<Failure> on_case(const std::string& input, Check check) {
   return failure;
 }
 
+// Judges an adapter's call of keeps_callers_apart(). Shared memory that is freed makes it crash instead.
+inline std::optional<Failure> judge_two_callers(const Student<bool()>& are_kept_apart) {
+  std::optional<Failure> failure = on_case("two threads call it at once", [&]() -> std::optional<Failure> {
+    if (are_kept_apart()) return std::nullopt;
+    return Failure{.summary = "One caller's input reaches the other's result."};
+  });
+  if (failure)
+    failure->diagnosis =
+        "Scratch memory that is static or global is shared by every caller. Make it local, or thread_local.";
+  return failure;
+}
+
 }  // namespace convlab
 
 // The student's version of a function in the chapter's header.

@@ -8,6 +8,7 @@
 #include "sim/execution/executor.hpp"
 #include "sim/limits.hpp"
 #include "sim/source_text.hpp"
+#include "system/text.hpp"
 
 namespace convlab::sim {
 namespace {
@@ -44,6 +45,15 @@ const char* race_cause(bool is_same_block, bool is_shared, Op now, Use before, b
   }
   return "Nothing makes the reader wait for the writer, even within a warp. Put a __syncthreads() between "
          "the write and the read.";
+}
+
+bool has_barrier_between(Place above, const Place& below) {
+  while (above.file == below.file && ++above.line < below.line) {
+    const std::string line = line_at(above);
+    const std::string code = line.substr(0, line.find("//"));
+    if (contains(code, "__syncthreads(") || contains(code, "barrier(")) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -212,6 +222,12 @@ void Executor::report_race(const Instruction& instruction, Region& region, const
                     verb_of(instruction.op), offset / instruction.size, region.label(), other,
                     past_tense_of(earlier.use), place_of(earlier.site).line),
         race_cause(is_same_block, region.space == Space::shared, instruction.op, earlier.use, low == high));
+    if (is_same_block && instruction.op == Op::load &&
+        has_barrier_between(place_of(earlier.site), finding.place)) {
+      finding.cause =
+          "A barrier lies between these lines, so the write may be that of a loop's next turn. Put "
+          "another __syncthreads() before the tile is overwritten, at the end of the tile loop.";
+    }
     if (aliases_shared_ && &region == &device_.memory.dynamic_shared()) {
       finding.cause =
           "Every extern __shared__ array starts at the same address. Declare one, and point the second tile "

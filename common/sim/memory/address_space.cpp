@@ -56,7 +56,8 @@ Region* AddressSpace::allocate(Space space, std::size_t size) {
 
   Region& region = global_[slot];
   // A quarter of the range lies before the array, for negative indices.
-  const Address base = arena_ + (slot << slot_bits) + (Address{1} << (slot_bits - 2));
+  const Address range = slot * scatter % limits::allocations;
+  const Address base = arena_ + (range << slot_bits) + (Address{1} << (slot_bits - 2));
   region = {.space = space, .id = static_cast<std::uint16_t>(slot + 1), .base = base, .size = size};
   if (is_on_host(space)) {
     mprotect(as_pointer(base), size, PROT_READ | PROT_WRITE);

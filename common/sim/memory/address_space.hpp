@@ -90,7 +90,10 @@ class AddressSpace {
 
   /// The array in whose range an address lies, or null.
   Region* near(Address address) {
-    if (const Address slot = (address - arena_) >> slot_bits; slot < global_.size()) return &global_[slot];
+    if (reserves(address)) {
+      const Address slot = ((address - arena_) >> slot_bits) * gather % limits::allocations;
+      return slot < global_.size() ? &global_[slot] : nullptr;
+    }
     const Address slot = (address - first_shared) >> shared_slot_bits;
     if (slot < shared_.size()) return &shared_[slot];
     for (Region* region : on_host_) {
@@ -110,6 +113,11 @@ class AddressSpace {
 
  private:
   static constexpr int slot_bits = 31;
+  // An unsigned offset that goes below zero lands a few ranges on. The slots are scattered over the ranges,
+  // so that no other array is there to be blamed.
+  static constexpr Address scatter = 17;
+  static constexpr Address gather = 4337;
+  static_assert(scatter * gather % limits::allocations == 1);
   // Optimised code keeps shared addresses in 32 bits.
   static constexpr Address first_shared = 1 << 28;
   static constexpr int shared_slot_bits = 21;

@@ -2,6 +2,7 @@
 #include "07_backprop/checked_gemm.hpp"
 #include "conv/unroll.hpp"
 #include "remote/adapter.hpp"
+#include "remote/two_callers.hpp"
 
 namespace convlab::backprop {
 
@@ -22,7 +23,31 @@ long counted_filter(View<const float, 4> input, View<const float, 4> output_grad
   return gemm_calls;
 }
 
-CONVLAB_ADAPTER(OFFER(col2im), offer("backward_data_gemm", counted_data),
-                offer("backward_filter_gemm", counted_filter))
+bool two_callers_of_data() {
+  gemm_spoils_products = false;
+  return keeps_callers_apart([](float value) {
+    const Tensor<float, 4> output_gradient({1, 2, 4, 4}, value);
+    const Tensor<float, 4> filter({2, 2, 3, 3}, value);
+    Tensor<float, 4> input_gradient({1, 2, 6, 6});
+    backward_data_gemm(output_gradient, filter, {}, checked_gemm, input_gradient);
+    return input_gradient;
+  });
+}
+
+bool two_callers_of_filter() {
+  gemm_spoils_products = false;
+  return keeps_callers_apart([](float value) {
+    const Tensor<float, 4> input({1, 2, 6, 6}, value);
+    const Tensor<float, 4> output_gradient({1, 2, 4, 4}, value);
+    Tensor<float, 4> filter_gradient({2, 2, 3, 3});
+    Tensor<float, 1> bias_gradient(Extents<1>{2});
+    backward_filter_gemm(input, output_gradient, {}, checked_unroll, checked_gemm, filter_gradient,
+                         bias_gradient);
+    return filter_gradient;
+  });
+}
+
+CONVLAB_ADAPTER(OFFER(col2im), OFFER(two_callers_of_data), OFFER(two_callers_of_filter),
+                offer("backward_data_gemm", counted_data), offer("backward_filter_gemm", counted_filter))
 
 }  // namespace convlab::backprop

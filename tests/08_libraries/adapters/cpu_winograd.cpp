@@ -1,6 +1,7 @@
 #include "08_libraries/blocked_layout.hpp"
 #include "08_libraries/hosts.hpp"
 #include "conv/algorithm.hpp"
+#include "remote/two_callers.hpp"
 
 namespace convlab::libraries {
 namespace {
@@ -56,9 +57,21 @@ void run_kept(Blocked<const float> input, View<const float, 1> bias, Padding pad
   cpu_winograd(input, kept, bias, padding, threads, output);
 }
 
+bool two_callers() {
+  constexpr int all = block_channels;
+  const Prepared prepared = prepare(Tensor<float, 4>({all, all, 3, 3}, 1), {1, 6, 6});
+  const Tensor<float, 1> bias(Extents<1>{all});
+  return keeps_callers_apart([&](float value) {
+    const Tensor<float, 5> input({1, 1, 8, 8, all}, value);
+    Tensor<float, 5> output({1, 1, 6, 6, all});
+    cpu_winograd(input, prepared, bias, {}, 1, output);
+    return output;
+  });
+}
+
 }  // namespace
 
-CONVLAB_ADAPTER(OFFER(keep_prepared), offer("cpu_winograd", run_kept), offer("prepare", prepare_layer),
-                OFFER(repeat), offer_algorithm(as_algorithm))
+CONVLAB_ADAPTER(OFFER(keep_prepared), OFFER(two_callers), offer("cpu_winograd", run_kept),
+                offer("prepare", prepare_layer), OFFER(repeat), offer_algorithm(as_algorithm))
 
 }  // namespace convlab::libraries

@@ -51,17 +51,21 @@ ALL_TYPES(VECTORS)
 #define HALVES_IN(space) LOAD_HALF(space) STORES_OF(float, space) STORES_OF(double, space)
 HALVES_IN(global) HALVES_IN(local) HALVES_IN(private) LOAD_HALF(constant)
 
-// The work-items share out a copy at once, and waiting for it is a barrier.
-#define GROUP_COPY(T, To, From, to_stride, from_stride)                                                   \
+// The work-items share out a copy at once, and waiting for it is a barrier. They take turns by the local
+// address, so that many short copies do not all fall to the first few.
+#define GROUP_COPY(T, To, From, to_stride, from_stride, tile)                                             \
   BUILT_IN event_t async_work_group_strided_copy(To T* to, const From T* from, size_t n, size_t stride,   \
                                                  event_t event) {                                         \
     const size_t plane = get_local_size(0) * get_local_size(1);                                           \
-    size_t i = get_local_id(2) * plane + get_local_id(1) * get_local_size(0) + get_local_id(0);           \
-    for (; i < n; i += plane * get_local_size(2)) to[i * to_stride] = from[i * from_stride];              \
+    const size_t items = plane * get_local_size(2);                                                       \
+    const size_t own = get_local_id(2) * plane + get_local_id(1) * get_local_size(0) + get_local_id(0);   \
+    size_t i = (own + items - (size_t)tile / sizeof(T) % items) % items;                                  \
+    for (; i < n; i += items) to[i * to_stride] = from[i * from_stride];                                  \
     return event; }                                                                                       \
   BUILT_IN event_t async_work_group_copy(To T* to, const From T* from, size_t n, event_t event) {         \
     return async_work_group_strided_copy(to, from, n, 1, event); }
-#define GROUP_COPIES(T, S, U) GROUP_COPY(T, local, global, 1, stride) GROUP_COPY(T, global, local, stride, 1)
+#define GROUP_COPIES(T, S, U) \
+  GROUP_COPY(T, local, global, 1, stride, to) GROUP_COPY(T, global, local, stride, 1, from)
 ALL_TYPES(GROUP_COPIES)
 BUILT_IN void wait_group_events(int n, event_t* events) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
 BUILT_IN void prefetch(const global void* p, size_t n) {}
