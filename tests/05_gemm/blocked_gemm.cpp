@@ -17,13 +17,17 @@ KernelCheck check_of(const char* function) {
 }
 
 TEST_CASE("blocked_gemm: packed") {
-  REQUIRE(accept(check_of("multiply_packed").run(ragged_products(130))));
+  std::vector<ConvShape> shapes = ragged_products(130);
+  // Whole tiles too, however wide the vectors, in rows that start anywhere.
+  shapes.push_back(product(17, 133, 5));
+  REQUIRE(accept(check_of("multiply_packed").run(shapes)));
 }
 
 TEST_CASE("blocked_gemm: any size") {
   std::vector<ConvShape> shapes = ragged_products(1100);
   // Long enough for several blocks, however deep they are; and several blocks along two axes at once.
-  shapes.insert(shapes.end(), {product(2, 3, 4500), product(2, 530, 270), product(12, 64, 16)});
+  shapes.insert(shapes.end(),
+                {product(2, 3, 4500), product(2, 530, 270), product(13, 67, 1100), product(12, 64, 16)});
   for (int n = 5; n < 70; n += 11) shapes.push_back(product(n % 13 + 1, n, 3));
   REQUIRE(accept(check_of("blocked_gemm").run(shapes)));
 }
