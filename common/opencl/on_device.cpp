@@ -28,8 +28,16 @@ void require_within(std::size_t needed, std::size_t limit, const char* units) {
     beyond_device(fmt::format("This needs {} {}, and the device's limit is {}.", needed, units, limit));
 }
 
+// PoCL 6 cannot link wait_group_events. Its copies are finished at once, so a barrier does the same.
+constexpr const char* prelude = R"(#define todo()
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#undef wait_group_events
+#define wait_group_events(count, events) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#endif
+)";
+
 const cl::Program& built(Session& session, const KernelFile& file, const Job& job) {
-  const std::string source = fmt::format("#define todo()\n#line 1 \"{}\"\n{}", file.name, file.text);
+  const std::string source = fmt::format("{}#line 1 \"{}\"\n{}", prelude, file.name, file.text);
   cl::Program& known = session.programs[job.options + source];
   if (known() != nullptr) return known;
   const cl::Program program(session.context, source);

@@ -6,12 +6,6 @@
 namespace convlab::kernels_test {
 
 constexpr const char* cooperating = R"(
-// PoCL 6 cannot link this function. Its copies are finished at once, so a barrier does the same.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#undef wait_group_events
-#define wait_group_events(count, events) barrier(CLK_LOCAL_MEM_FENCE)
-#endif
-
 constant int weights[3] = {1, 20, 300};
 typedef struct { int count; float16 wide; } Mixed;
 
