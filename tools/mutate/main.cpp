@@ -54,6 +54,12 @@ std::optional<Failure> first_failure_of(const Trial& trial, std::uint64_t seed) 
   return rejection.failure;
 }
 
+// A check that fails everything would kill every mutant.
+void require_solution_passes(const Exercise& exercise, std::uint64_t seed) {
+  if (const auto failure = first_failure_of({&exercise, {.text = read_file(exercise.solution())}}, seed))
+    throw InputError("the solution of {} does not pass: {}", exercise.id(), failure->summary);
+}
+
 Fate fate_of(const Trial& trial, std::uint64_t seed) {
   const std::optional<Failure> failure = first_failure_of(trial, seed);
   if (!failure)
@@ -110,14 +116,13 @@ void print_row(const std::string& chapter, const std::vector<Trial>& trials) {
 
 int measure_checks(const Options& options) {
   const Course course(course_folder("chapters"));
+  const std::vector<const Exercise*> exercises =
+      options.selectors.empty() ? course.exercises() : course.select_each(options.selectors);
+  in_parallel(exercises.size(), usable_cores(),
+              [&](std::size_t i) { require_solution_passes(*exercises[i], options.seed); });
   std::vector<Trial> trials;
-  for (const Exercise* exercise :
-       options.selectors.empty() ? course.exercises() : course.select_each(options.selectors)) {
-    // A check that fails everything would kill every mutant.
-    const std::string solution = read_file(exercise->solution());
-    if (const auto failure = first_failure_of({exercise, {.text = solution}}, options.seed))
-      throw InputError("the solution of {} does not pass: {}", exercise->id(), failure->summary);
-    for (Mutant& mutant : sample(mutants_of(solution), options))
+  for (const Exercise* exercise : exercises) {
+    for (Mutant& mutant : sample(mutants_of(read_file(exercise->solution())), options))
       trials.push_back({exercise, std::move(mutant)});
   }
 
