@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "io/svg.hpp"
+
 namespace convlab {
 
 struct BarChart {
@@ -24,12 +26,11 @@ struct BarChart {
     constexpr int left = 210;
     constexpr int widest = 450;
     constexpr int thickness = 12;
-    constexpr std::array colours{"#e8590c", "#1c7ed6", "#808890"};
+    constexpr std::array colours{svg::orange, svg::blue, svg::grey};
     double most = 0;
     for (const Row& row : rows) most = std::max(most, std::ranges::max(row.values));
 
-    std::string body =
-        fmt::format("<text x='10' y='20' font-size='15' font-weight='bold'>{}</text>\n", title);
+    std::string body = svg::heading(10, 20, title);
     int y = 36;
     if (series.size() > 1) {
       for (std::size_t i = 0; i < series.size(); ++i)
@@ -49,10 +50,7 @@ struct BarChart {
       }
       y += 10;
     }
-    return fmt::format(
-        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 720 {}' width='720' font-family='sans-serif' "
-        "font-size='13' fill='#808890'>\n{}</svg>\n",
-        y, body);
+    return svg::picture(720, y, body);
   }
 };
 

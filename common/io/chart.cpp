@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+
+#include "io/svg.hpp"
 
 namespace convlab {
 namespace {
@@ -55,7 +56,6 @@ std::string Chart::svg() const {
   constexpr double right = 500;
   constexpr double top = 45;
   constexpr double bottom = 330;
-  constexpr std::array colours{"#e8590c", "#1c8fe0", "#2f9e44", "#b455d6", "#c99a06"};
   std::vector<double> xs;
   std::vector<double> ys;
   for (const Series& line : series) {
@@ -67,28 +67,22 @@ std::string Chart::svg() const {
   const Ruler across(xs, x.is_logarithmic, left, right);
   const Ruler up(ys, y.is_logarithmic, bottom, top);
 
-  std::string text =
-      "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 720 385' width='720' font-family='sans-serif' "
-      "font-size='13' fill='#808890'>\n";
-  const auto write = [&](double at, double height, const std::string& words, const std::string& style) {
-    text += fmt::format("<text x='{:.1f}' y='{:.1f}' {}>{}</text>\n", at, height, style, words);
-  };
-  write(left, 25, title, "font-size='15' font-weight='bold'");
-  write((left + right) / 2, bottom + 42, x.label, "text-anchor='middle'");
-  write(-(top + bottom) / 2, 18, y.label, "text-anchor='middle' transform='rotate(-90)'");
+  std::string text = svg::heading(left, 25, title);
+  text += svg::text((left + right) / 2, bottom + 42, x.label, "text-anchor='middle'");
+  text += svg::text(-(top + bottom) / 2, 18, y.label, "text-anchor='middle' transform='rotate(-90)'");
   std::string grid;
   for (const double tick : across.ticks) {
     grid += fmt::format("M{:.1f} {}V{}", across(tick), top, bottom);
-    write(across(tick), bottom + 18, fmt::format("{:g}", tick), "text-anchor='middle'");
+    text += svg::text(across(tick), bottom + 18, fmt::format("{:g}", tick), "text-anchor='middle'");
   }
   for (const double tick : up.ticks) {
     grid += fmt::format("M{} {:.1f}H{}", left, up(tick), right);
-    write(left - 8, up(tick) + 4, fmt::format("{:g}", tick), "text-anchor='end'");
+    text += svg::text(left - 8, up(tick) + 4, fmt::format("{:g}", tick), "text-anchor='end'");
   }
-  text += fmt::format("<path d='{}' stroke='#808890' opacity='0.3'/>\n", grid);
+  text += fmt::format("<path d='{}' stroke='{}' opacity='0.3'/>\n", grid, svg::grey);
 
   for (std::size_t i = 0; i < series.size(); ++i) {
-    const char* colour = colours[i % colours.size()];
+    const char* colour = svg::colour(i);
     std::string points;
     for (const auto& [at, value] : series[i].points) {
       points += fmt::format("{:.1f},{:.1f} ", across(at), up(value));
@@ -96,10 +90,10 @@ std::string Chart::svg() const {
           fmt::format("<circle cx='{:.1f}' cy='{:.1f}' r='3' fill='{}'/>\n", across(at), up(value), colour);
     }
     text += fmt::format("<polyline points='{}' fill='none' stroke='{}' stroke-width='2'/>\n", points, colour);
-    write(right + 16, top + 12 + 22 * static_cast<double>(i), "● " + series[i].name,
-          fmt::format("fill='{}'", colour));
+    text += svg::text(right + 16, top + 12 + 22 * static_cast<double>(i), "● " + series[i].name,
+                      fmt::format("fill='{}'", colour));
   }
-  return text + "</svg>\n";
+  return svg::picture(720, 385, text);
 }
 
 }  // namespace convlab

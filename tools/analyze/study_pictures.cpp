@@ -5,29 +5,25 @@
 #include <set>
 
 #include "analyze/study_formats.hpp"
+#include "io/svg.hpp"
 #include "system/text.hpp"
 
 namespace convlab::graph {
 namespace {
 
-constexpr const char* grey = "#808890";
-constexpr const char* blue = "#1c8fe0";
-constexpr const char* orange = "#e8590c";
+using svg::blue, svg::grey, svg::orange;
+
 constexpr int picture_width = 680;
 constexpr double plot_left = 60;
 constexpr double plot_width = 590;
 
-std::string svg(int height, const std::string& title, const std::string& body) {
-  return fmt::format(
-      "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {0} {1}' width='{0}' font-family='sans-serif' "
-      "font-size='12' fill='{2}'>\n<title>{3}</title>\n{4}</svg>\n",
-      picture_width, height, grey, title, body);
+std::string titled(int height, const std::string& title, const std::string& body) {
+  return svg::picture(picture_width, height, "<title>" + title + "</title>\n" + body, 12);
 }
 
 std::string label(double x, double y, const std::string& words, const char* anchor = "middle",
                   int size = 12) {
-  return fmt::format("<text x='{:.1f}' y='{:.1f}' text-anchor='{}' font-size='{}'>{}</text>\n", x, y, anchor,
-                     size, words);
+  return svg::text(x, y, words, fmt::format("text-anchor='{}' font-size='{}'", anchor, size));
 }
 
 struct Box {
@@ -181,7 +177,7 @@ std::string cuts_picture(const Study& study, int matrix) {
                 is_crowded ? "Only some of the cuts are drawn."
                            : "Blue is read by some command, and orange by none. Not to scale.",
                 "start");
-  return svg(static_cast<int>(top + height + 34), title, body);
+  return titled(static_cast<int>(top + height + 34), title, body);
 }
 
 std::string lifetimes_picture(const Study& study) {
@@ -205,7 +201,7 @@ std::string lifetimes_picture(const Study& study) {
     height += panel_height;
   }
   body += label(plot_left, height, "Blue is in use. Orange is only allocated, or zeroed.", "start");
-  return svg(height + 12, "The lifetimes of the matrices", body);
+  return titled(height + 12, "The lifetimes of the matrices", body);
 }
 
 }  // namespace convlab::graph

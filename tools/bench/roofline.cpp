@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "io/svg.hpp"
 #include "system/text.hpp"
 
 namespace convlab {
@@ -14,7 +15,6 @@ constexpr double left = 70;
 constexpr double right = 690;
 constexpr double top = 50;
 constexpr double bottom = 380;
-constexpr std::array colours{"#e8590c", "#1c8fe0", "#2f9e44", "#b455d6"};
 
 // A logarithmic axis, from one power of ten to another.
 struct Scale {
@@ -28,31 +28,27 @@ struct Scale {
   }
 };
 
-std::string label(double x, double y, std::string_view text, std::string_view attributes = "") {
-  return fmt::format("<text x='{:.1f}' y='{:.1f}' {}>{}</text>\n", x, y, attributes, text);
-}
-
 std::string line(double x1, double y1, double x2, double y2, std::string_view attributes) {
-  return fmt::format("<path d='M{:.1f} {:.1f}L{:.1f} {:.1f}' stroke='#808890' {}/>\n", x1, y1, x2, y2,
+  return fmt::format("<path d='M{:.1f} {:.1f}L{:.1f} {:.1f}' stroke='{}' {}/>\n", x1, y1, x2, y2, svg::grey,
                      attributes);
 }
 
 std::string grid(const Scale& x, const Scale& y) {
-  std::string svg;
+  std::string body;
   for (int power = x.first; power <= x.last; ++power) {
     const double value = std::pow(10, power);
-    svg += line(x(value), top, x(value), bottom, "opacity='0.3'");
-    svg += label(x(value), bottom + 18, fmt::format("{:g}", value), "text-anchor='middle'");
+    body += line(x(value), top, x(value), bottom, "opacity='0.3'");
+    body += svg::text(x(value), bottom + 18, fmt::format("{:g}", value), "text-anchor='middle'");
   }
   for (int power = y.first; power <= y.last; ++power) {
     const double value = std::pow(10, power);
-    svg += line(left, y(value), right, y(value), "opacity='0.3'");
-    svg += label(left - 8, y(value) + 4, fmt::format("{:g}", value), "text-anchor='end'");
+    body += line(left, y(value), right, y(value), "opacity='0.3'");
+    body += svg::text(left - 8, y(value) + 4, fmt::format("{:g}", value), "text-anchor='end'");
   }
-  return svg +
-         label((left + right) / 2, bottom + 40, "operations for each byte of input, filter and output",
-               "text-anchor='middle'") +
-         label(-(top + bottom) / 2, 20, "GFLOP/s", "text-anchor='middle' transform='rotate(-90)'");
+  return body +
+         svg::text((left + right) / 2, bottom + 40, "operations for each byte of input, filter and output",
+                   "text-anchor='middle'") +
+         svg::text(-(top + bottom) / 2, 20, "GFLOP/s", "text-anchor='middle' transform='rotate(-90)'");
 }
 
 std::string roof(const Scale& x, const Scale& y, double peak, double bandwidth) {
@@ -61,10 +57,10 @@ std::string roof(const Scale& x, const Scale& y, double peak, double bandwidth) 
   const double slope = std::atan2(y(peak) - y(start * bandwidth), x(ridge) - left) * 180 / std::numbers::pi;
   return line(left, y(start * bandwidth), x(ridge), y(peak), "stroke-width='2.5'") +
          line(x(ridge), y(peak), right, y(peak), "stroke-width='2.5'") +
-         label(x(ridge) + 6, y(peak) - 8, fmt::format("multiply-add peak, {:.0f} GFLOP/s", peak)) +
-         label(8, -8, fmt::format("memory, {:.0f} GB/s", bandwidth),
-               fmt::format("transform='translate({} {:.1f}) rotate({:.1f})'", left, y(start * bandwidth),
-                           slope));
+         svg::text(x(ridge) + 6, y(peak) - 8, fmt::format("multiply-add peak, {:.0f} GFLOP/s", peak)) +
+         svg::text(8, -8, fmt::format("memory, {:.0f} GB/s", bandwidth),
+                   fmt::format("transform='translate({} {:.1f}) rotate({:.1f})'", left, y(start * bandwidth),
+                               slope));
 }
 
 }  // namespace
@@ -84,32 +80,29 @@ std::string roofline_svg(const Race& race) {
   const Scale y{static_cast<int>(std::floor(std::log10(std::ranges::min(heights)))),
                 static_cast<int>(std::ceil(std::log10(std::ranges::max(heights)))), bottom, top};
 
-  std::string svg =
-      "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 720 460' width='720' "
-      "font-family='sans-serif' font-size='13' fill='#808890'>\n";
-  svg +=
-      label(left, 28,
-            fmt::format("{} on {} ({})", race.exercise->name, counted(race.threads, "thread"), race.vectors),
-            "font-size='16' font-weight='bold'");
-  svg += grid(x, y) + roof(x, y, race.peak() / 1e9, race.bandwidth / 1e9);
+  std::string body = svg::heading(
+      left, 28,
+      fmt::format("{} on {} ({})", race.exercise->name, counted(race.threads, "thread"), race.vectors));
+  body += grid(x, y) + roof(x, y, race.peak() / 1e9, race.bandwidth / 1e9);
   // Backwards, so that the student's dots lie on top.
   for (std::size_t i = runners.size(); i-- > 0;) {
-    const char* colour = colours[i % colours.size()];
+    const char* colour = svg::colour(i);
     for (const Heat& heat : race.heats) {
       const double rate = speed(heat, i, runners[i]);
-      svg += fmt::format(
+      body += fmt::format(
           "<circle cx='{:.1f}' cy='{:.1f}' r='4.5' fill='{}' opacity='0.85'><title>{}, {}: {:.1f} "
           "GFLOP/s</title></circle>\n",
           x(heat.shape.intensity()), y(rate), colour, runners[i], heat.name, rate);
     }
-    svg += label(left + 150 * static_cast<double>(i), bottom + 68, "● " + runners[i],
-                 fmt::format("fill='{}'", colour));
+    body += svg::text(left + 150 * static_cast<double>(i), bottom + 68, "● " + runners[i],
+                      fmt::format("fill='{}'", colour));
   }
   for (const Heat& heat : race.heats) {
     if (!heat.is_marked)
-      svg += label(x(heat.shape.intensity()) + 9, y(speed(heat, 0, "")) + 4, heat.name, "font-size='11'");
+      body +=
+          svg::text(x(heat.shape.intensity()) + 9, y(speed(heat, 0, "")) + 4, heat.name, "font-size='11'");
   }
-  return svg + "</svg>\n";
+  return svg::picture(720, 460, body);
 }
 
 }  // namespace convlab

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "io/chart.hpp"
+#include "io/svg.hpp"
 #include "system/text.hpp"
 
 namespace convlab::train {
@@ -35,9 +36,7 @@ Chart curves(const std::string& title, const std::string& quantity, const Record
 class Sheet {
  public:
   Sheet(const std::string& heading, int row_pitch)
-      : row_pitch_(row_pitch),
-        body_(fmt::format("<text x='{}' y='25' font-size='15' font-weight='bold'>{}</text>\n", margin,
-                          heading)) {}
+      : row_pitch_(row_pitch), body_(svg::heading(margin, 25, heading)) {}
 
   // `cells` is drawn in a box of that many units, on a dark or a light ground.
   void add(Extents<2> size, const char* ground, const std::string& cells,
@@ -50,18 +49,14 @@ class Sheet {
         "<path d='M0 0h{3}v{4}H0z' fill='{5}'/>{6}</svg>\n",
         x, y, tile_side, size[1], size[0], ground, cells);
     int baseline = y + tile_side;
-    for (const std::string& caption : captions)
-      body_ += fmt::format("<text x='{}' y='{}'>{}</text>\n", x, baseline += 14, caption);
+    for (const std::string& caption : captions) body_ += svg::text(x, baseline += 14, caption);
   }
 
   int count() const { return count_; }
 
   std::string svg() const {
     const int rows = (count_ + tiles_across - 1) / tiles_across;
-    return fmt::format(
-        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {0} {1}' width='{0}' font-family='sans-serif' "
-        "font-size='11' fill='#808890'>\n{2}</svg>\n",
-        margin + tiles_across * tile_pitch, heading_height + rows * row_pitch_, body_);
+    return svg::picture(margin + tiles_across * tile_pitch, heading_height + rows * row_pitch_, body_, 11);
   }
 
  private:
