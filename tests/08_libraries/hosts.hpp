@@ -24,13 +24,12 @@ inline int tiles_in(const Extents<4>& output) {
 
 // 36 × C × padded_filters, as sums of nine terms.
 inline Tensor<float, 3> device_filters(View<const float, 4> filter, int padded_filters) {
-  const auto& G = Transforms<4>::filter;
+  const auto G = [](int row, int column) -> double { return Transforms<4>::filter[row][column]; };
   Tensor<float, 3> weights({36, filter.extent(1), padded_filters});
   for_each_index(Extents<3>{36, filter.extent(1), filter.extent(0)}, [&](const Extents<3>& at) {
     const float* const taps = filter[at[2]][at[1]].data();
     double sum = 0;
-    for (int tap = 0; tap < 9; ++tap)
-      sum += double{G[at[0] / 6][tap / 3]} * G[at[0] % 6][tap % 3] * taps[tap];
+    for (int tap = 0; tap < 9; ++tap) sum += G(at[0] / 6, tap / 3) * G(at[0] % 6, tap % 3) * taps[tap];
     weights.view().at(at) = static_cast<float>(sum);
   });
   return weights;
