@@ -140,11 +140,13 @@ Module compile_and_link(const Recipe& recipe) {
   std::future<fs::path> adapter = std::async(std::launch::async, compile_adapter, recipe, recipe.adapter);
   // The sanitizers' libraries are not named: the child has them loaded already.
   Flags arguments{"-shared", "-fopenmp", "-o", "module.so"};
+  Flags flags = compile_flags(recipe.build);
+  if (recipe.is_for_debugger) flags.emplace_back("-g2");
   try {
     for (const Source& source : recipe.sources) {
       const fs::path compiled = is_cuda(source)     ? compile_kernels(source, recipe.device, cell)
                                 : is_opencl(source) ? embed_kernels(source, cell)
-                                                    : compile(source, compile_flags(recipe.build), cell);
+                                                    : compile(source, flags, cell);
       arguments.push_back(compiled / "object.o");
       module.sources.push_back(source.name);
       module.warnings += read_file(compiled / "warnings");

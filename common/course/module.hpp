@@ -21,6 +21,8 @@ struct Recipe {
   fs::path inner_adapter;
   /// If there is one, the sources are compiled and run confined to it, and are kept out of the cache.
   const Cell* cell = nullptr;
+  /// A verdict needs only lines. A debugger needs variables too, which make the compiler slower.
+  bool is_for_debugger = false;
 };
 
 /// The fast build of some exercises of a work folder together, behind the first one's adapter.

@@ -35,7 +35,7 @@ std::vector<std::string> compile_flags(Build build) {
   std::string more = "-fPIC -fvisibility=hidden -fopenmp -Werror=return-type -fmax-errors=1 ";
   if (build == Build::checked) {
     // Optimisation would hide faults, and make a debugger jump about.
-    more += "-O0 -g -fsanitize=address,undefined -fsanitize=float-cast-overflow -D_GLIBCXX_ASSERTIONS ";
+    more += "-O0 -g1 -fsanitize=address,undefined -fsanitize=float-cast-overflow -D_GLIBCXX_ASSERTIONS ";
     more += CONVLAB_FILL_LOCALS_FLAG;
   } else {
     // Without this, C++20 mode forbids fusing a multiplication with an addition.

@@ -56,7 +56,9 @@ Exit debug(const Workbook& workbook, const Verdict& verdict, const TracedThread&
 
   const ScratchFolder scratch;
   write_file(scratch.path() / "call", call.transcript);
-  const ChildSetup child = verdict.module->child_setup({});
+  Recipe recipe = check_recipe(*verdict.exercise, verdict.source, Device::simulator);
+  recipe.is_for_debugger = true;
+  const ChildSetup child = build_module(recipe).child_setup({});
   // Modules name their sources relative to the work folder, so it starts there.
   const Command replay{
       {child.program, child.module, scratch.path() / "call"}, child.environment, workbook.folder().root()};
