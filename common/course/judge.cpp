@@ -101,8 +101,9 @@ std::vector<PartResult> run_check(const Exercise& exercise, const Source& source
   // The simulator reads arrays' names in it.
   if (exercise.has_kernels()) write_source(childs_folder, source);
   if (module.cell != nullptr) module.cell->hand_over();
-  // Or PoCL would keep a build of every save for ever.
-  child.environment.push_back("POCL_CACHE_DIR=" + childs_folder.string());
+  // PoCL's builds last as long as the module. In its own cache it would keep one of every save for ever.
+  const fs::path device_builds = child.confinement ? childs_folder : module.library.parent_path();
+  child.environment.push_back("POCL_CACHE_DIR=" + device_builds.string());
   return run_job(exercise, {exercise.name, seed, child, parts}, scratch.path());
 }
 
