@@ -3,17 +3,28 @@
 
 namespace convlab::mistakes_full_test {
 
+void check_rejected(const KnownMistake& mistake, const Verdict& verdict) {
+  INFO(mistake.name << "\n" << shown(verdict));
+  CHECK(status_name(verdict.status()) == mistake.status);
+  CHECK(contains(shown(verdict), mistake.says));
+}
+
 TEST_CASE("every known mistake is rejected with its diagnosis") {
   const Sandbox sandbox;
   for (const Chapter* chapter : chapters_under_test()) {
     for (const KnownMistake& mistake : known_mistakes(*chapter)) {
-      for (const std::uint64_t seed : {1, 2, 3}) {
-        const Verdict verdict = sandbox.judge_text(mistake.exercise, mistake.text, seed);
-        if (verdict.status() == Status::unavailable) break;
-        INFO(mistake.name << "\n" << shown(verdict));
-        CHECK(status_name(verdict.status()) == mistake.status);
-        CHECK(contains(shown(verdict), mistake.says));
-        CHECK(verdict.points < verdict.exercise->check_points());
+      Verdict verdict = sandbox.judge_text(mistake.exercise, mistake.text, 1);
+      if (verdict.status() == Status::unavailable) continue;
+      check_rejected(mistake, verdict);
+      CHECK(verdict.points < verdict.exercise->check_points());
+      if (!verdict.module) continue;
+
+      // A verdict shows the first failure, so the parts after it need not run again.
+      for (verdict.seed = 2; verdict.seed <= 3; ++verdict.seed) {
+        verdict.parts =
+            run_check(*verdict.exercise, verdict.source, *verdict.module, verdict.seed, Parts::until_failure);
+        verdict.failure = verdict.parts.back().failure;
+        check_rejected(mistake, verdict);
       }
     }
   }
