@@ -14,20 +14,26 @@ if [ "$1" = format ]; then
 fi
 sources 'cpp\|hpp\|h\|cu\|cl' | xargs -0 clang-format --dry-run --Werror
 
+mkdir -p build/lint
+plug_in=tools/lint/skip_system_headers.cpp
+llvm_headers=$(llvm-config --includedir)
+g++ -std=c++17 -Wall -Wextra -Werror -shared -fPIC -isystem "$llvm_headers" $plug_in -o build/lint/plug_in.so
+tidy='clang-tidy --quiet --load=build/lint/plug_in.so --checks=convlab-skip-system-headers'
+$tidy $plug_in -- -std=c++17 -fno-caret-diagnostics -isystem "$llvm_headers"
+
 # Files are checked as they are compiled, several at once, and headers through the files that include them. The
 # static analyser looks into included .cpp files only if the name of the one that includes them says so.
-mkdir -p build/lint
 sed 's|/Unity/unity_|/Unity/UnifiedSource_|g' build/compile_commands.json >build/lint/compile_commands.json
 find build -path '*/Unity/unity_*.cxx' -exec sh -c 'cp "$1" "${1%/*}/UnifiedSource_${1##*/unity_}"' sh {} \;
 sed -n 's|^ *"file": "\(.*\)",*$|\1|p' build/lint/compile_commands.json |
-  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy -p build/lint --quiet --extra-arg=-fno-caret-diagnostics
+  xargs -d '\n' -n 1 -P "$(nproc)" $tidy -p build/lint --extra-arg=-fno-caret-diagnostics
 
 # A CUDA file is read as the simulator's host compilation reads it, which takes in the kernels too.
-sources cu | xargs -0 -I FILE -P "$(nproc)" clang-tidy --quiet FILE -- -xcuda -std=c++20 --cuda-host-only \
+sources cu | xargs -0 -I FILE -P "$(nproc)" $tidy FILE -- -xcuda -std=c++20 --cuda-host-only \
   -nocudainc -nocudalib --cuda-path=/nonexistent -Xclang -target-sdk-version=11.0 -w -Wno-c++11-narrowing \
   -fno-caret-diagnostics -Ichapters -Icommon -isystem common/sim/include -include cuda_runtime.h
 tidy_kernels() {
-  xargs -0 -I FILE -P "$(nproc)" clang-tidy --quiet FILE -- -xcl -cl-std=CL1.2 -w '-Dtodo()=' \
+  xargs -0 -I FILE -P "$(nproc)" $tidy FILE -- -xcl -cl-std=CL1.2 -w '-Dtodo()=' \
     -fno-caret-diagnostics -include common/opencl/layer_options.h "$@"
 }
 sources cl | tidy_kernels
