@@ -96,7 +96,7 @@ TEST_CASE("debug stops in the student's function, on the failing case") {
   const Sandbox sandbox;
   sandbox.write("conv1d", edited(solution_of("conv1d"), "s < S", "s <= S"));
   const std::string output = sandbox.run({"debug", "conv1d"}).output;
-  REQUIRE_SAYS(output, "Breakpoint 1, convlab::naive::conv1d");
+  REQUIRE_SAYS(output, "Breakpoint 1, convlab::naive::conv1d (input=");
   REQUIRE_SAYS(output, "const int S = filter.extent(0);");
 }
 
