@@ -29,6 +29,11 @@ if(NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/support")
   return()
 endif()
 
+# The command compares the checks' sources with this file, to notice an edit that has not been built.
+add_custom_target(checks-built ALL COMMAND "${CMAKE_COMMAND}" -E touch "${PROJECT_BINARY_DIR}/checks-built" VERBATIM)
+list(TRANSFORM chapters PREPEND check- OUTPUT_VARIABLE check_programs)
+add_dependencies(checks-built ${check_programs})
+
 # The project's own tests. Each file is one ctest test, quick unless its name ends in _full_test.cpp. Those
 # in course/ run once for each chapter.
 convlab_glob(test_files tests/common/*_test.cpp tests/course/*_test.cpp tests/graph/*_test.cpp

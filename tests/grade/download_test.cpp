@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "grade/classroom.hpp"
+#include "grade/corrections.hpp"
 #include "system/input_error.hpp"
 
 namespace convlab::download_test {
@@ -115,6 +116,13 @@ TEST_CASE("a renamed file is marked, and the instructor is told") {
     REQUIRE_SAYS(room.notices(label), "renamed");
     CHECK(room.taken(label) == (label == "a" ? "// Mine.\n" : answer()));
   }
+}
+
+TEST_CASE("a name is known without its underscores") {
+  const Recognised known = recognise(the_course(), {"ConvLayer.cpp"});
+  REQUIRE(known.exercise != nullptr);
+  CHECK(known.exercise->name == "conv_layer");
+  CHECK(known.is_renamed);
 }
 
 TEST_CASE("work that is passed over for a skeleton is pointed out") {

@@ -80,6 +80,39 @@ TEST_CASE("a class is marked, with a report for the instructor and one for each 
   REQUIRE_SAYS(convlab_command(replay).output, "a newer convlab");
 }
 
+TEST_CASE("an instructor can settle each case from the output, and the student is told") {
+  const Classroom room;
+  const std::string wide("\xFF\xFE/\0", 4);
+  room.put("class/two/a/output_size.cpp", numbered_answer(1));
+  room.put("class/two/b/output_size.cpp", numbered_answer(2));
+  room.hand_in("wide", "output_size", wide);
+  room.put("class/stray/homework.cpp", "// Mine.\n");
+  room.put("class/paper/report.pdf", "%PDF");
+  const std::vector<std::string> options{"--only", "output_size", "--gradebook",
+                                         room.put("book.csv", "Student,ID,HW (1)\n\"Absent, Al\",7,\n")};
+  room.grade(options);
+  REQUIRE_SAYS(room.output("attention.csv"), "which has report.pdf");
+  REQUIRE_SAYS(room.feedback("stray"), "not marked: homework.cpp");
+  CHECK(room.output("students/wide/candidates/1/01_naive/output_size.cpp") == wide);
+  const std::string second = room.output("students/two/candidates/2/01_naive/output_size.cpp");
+  CHECK(second == numbered_answer(2));
+
+  for (const std::string student : {"two", "stray", "Absent, Al"})
+    room.put("out/corrections/" + student + "/output_size.cpp", second);
+  room.put("out/corrections/wide/output_size.cpp", "");
+  room.put("out/corrections/paper/latest.txt", second);
+  room.grade(options);
+  CHECK(room.total("two") == "3");
+  REQUIRE_SAYS(room.feedback("two"), "The instructor chose the file");
+  CHECK(!contains(room.feedback("stray"), "homework.cpp"));
+  CHECK(room.total("wide") == "0");
+  REQUIRE_SAYS(room.feedback("wide"), "The instructor has set this mark to 0");
+  REQUIRE_SAYS(room.output("attention.csv"), "not marked: latest.txt");
+  REQUIRE_SAYS(room.output("attention.csv"), "Not in the download");
+  CHECK(!contains(room.output("attention.csv"), "corrected"));
+  CHECK(room.output("gradebook_filled.csv") == "Student,ID,HW (1)\n\"Absent, Al\",7,3\n");
+}
+
 TEST_CASE("a result that a newer release stored is left untouched") {
   const Classroom room;
   room.hand_in("ana", "output_size", solution_of("output_size"));

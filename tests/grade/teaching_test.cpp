@@ -134,6 +134,23 @@ TEST_CASE("the autograder's zip has Gradescope's two scripts, and its results ke
   CHECK(tests[2]["score"] == tests[2]["max_score"]);
 }
 
+TEST_CASE("nothing is judged by a check that was edited and not built") {
+  const Classroom room;
+  REQUIRE(convlab_command({"handout", "--out", room.at("course"), "--only", "01_naive"}).succeeded());
+  const std::string program = command_for(room.at("course"));
+  room.hand_in("ana", "output_size", solution_of("output_size"));
+  const std::vector<std::string> check{program, "check", "output_size", "--work", room.at("class/ana")};
+  const auto built = fs::last_write_time(room.put("course/build/checks-built", ""));
+  REQUIRE_SAYS(output_of(check), "3/3 points");
+
+  const fs::path source = room.at("course/tests/01_naive/conv2d.cpp");
+  fs::last_write_time(source, built + std::chrono::hours(9));
+  REQUIRE_SAYS(output_of(check), "3/3 points");
+  fs::last_write_time(source, fs::file_time_type::clock::now());
+  REQUIRE_SAYS(output_of(check), "conv2d.cpp has changed");
+  REQUIRE_SAYS(output_of({program, "grade", room.at("class"), "--out", room.at("out")}), "run make build");
+}
+
 TEST_CASE("a new exercise works as it stands, and replaces nothing") {
   const Classroom room;
   REQUIRE(convlab_command({"handout", "--out", room.at("course"), "--only", "01_naive"}).succeeded());

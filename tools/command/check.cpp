@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "command/verbs.hpp"
+#include "workbook/stale_build.hpp"
 #include "workbook/verdict_json.hpp"
 #include "workbook/verdict_text.hpp"
 
@@ -52,6 +53,7 @@ Exit list_exercises(const Workbook& workbook, bool as_json) {
 
 Exit check_exercises(const Workbook& workbook, const std::vector<const Exercise*>& exercises,
                      std::uint64_t seed, Device device, bool as_json) {
+  require_checks_built();
   const std::vector<Verdict> verdicts = workbook.check(exercises, seed, device);
   if (as_json) {
     Json rows = Json::array();

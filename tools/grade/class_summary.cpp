@@ -17,7 +17,9 @@ void ClassSummary::add(const Marks& marks) {
     isolations.insert(isolation_text(mark.check->machine));
     if (!mark.check->diagnosis.empty()) ++diagnoses[{mark.task->exercise.id(), mark.check->diagnosis}];
   }
-  for (const Notice& notice : marks.notices) needs.push_back({row.student.label, notice});
+  for (const Notice& notice : marks.notices) {
+    if (notice.kind != Notice::Kind::corrected) needs.push_back({row.student.label, notice});
+  }
 }
 
 std::vector<double> ClassSummary::totals() const {

@@ -8,17 +8,9 @@
 namespace convlab::grading {
 namespace {
 
-constexpr std::size_t longest_label = 120;
 constexpr std::size_t most_students = 20'000;
 constexpr std::uintmax_t most_class_bytes = std::uintmax_t{16} << 30;
 constexpr std::size_t levels_surveyed = 3;
-
-// Two names that have been mended may look alike, so each gets a mark of its own.
-std::string label_for(const std::string& name) {
-  std::string label = legible(name);
-  if (label.size() > longest_label) label = legible(label.substr(0, longest_label));
-  return label == name ? label : label + "~" + sha256_of(name).substr(0, 6);
-}
 
 // Visits all but litter.
 void visit_download(const fs::path& path, const fs::path& out,
@@ -130,25 +122,6 @@ struct Arrival {
   bool is_late = false;
 };
 
-void correct(Submission& submission, const Submission& corrections) {
-  const auto forget = [&](const std::string& id) {
-    submission.files.erase(id);
-    submission.undecided.erase(id);
-    std::erase_if(submission.notices,
-                  [&](const Notice& notice) { return notice.text.starts_with(id + ":"); });
-  };
-  for (const auto& [id, file] : corrections.files) {
-    forget(id);
-    submission.files[id] = {"the instructor's corrections, " + file.origin, file.sha256, file.work_folder};
-  }
-  for (const auto& [id, why] : corrections.undecided) {
-    forget(id);
-    submission.undecided[id] = why;
-  }
-  for (const Notice& notice : corrections.notices)
-    submission.notices.push_back({notice.kind, "In the corrections: " + notice.text});
-}
-
 }  // namespace
 
 Submission read_submission(const fs::path& path, const Wanted& wanted, Student student) {
@@ -189,24 +162,6 @@ Download read_download(const fs::path& path, const Wanted& wanted, const fs::pat
       download.submissions.back().notices.push_back({Notice::Kind::late, "Canvas says that it was late."});
   }
   return download;
-}
-
-void apply_corrections(const fs::path& corrections, const Wanted& wanted, Download& download) {
-  if (!fs::is_directory(corrections)) return;
-  for (const auto& entry : fs::directory_iterator(corrections)) {
-    const std::string label = entry.path().filename();
-    if (is_litter({label}) && !entry.is_directory()) continue;
-    const auto own = std::ranges::find(download.submissions, label,
-                                       [](const Submission& submission) { return submission.student.label; });
-    if (own == download.submissions.end() || !entry.is_directory()) {
-      download.notices.push_back(
-          {Notice::Kind::unreadable,
-           fmt::format("corrections/{} is not the folder of any student in grades.csv.", legible(label))});
-      continue;
-    }
-    if (fs::is_empty(entry)) own->undecided.clear();
-    correct(*own, read_submission(entry.path(), wanted, own->student));
-  }
 }
 
 }  // namespace convlab::grading

@@ -17,8 +17,4 @@ Download read_download(const fs::path& path, const Wanted& wanted, const fs::pat
 // Reads a folder or an archive that is all one student's.
 Submission read_submission(const fs::path& path, const Wanted& wanted, Student student);
 
-// Lets the files in `corrections`/LABEL stand for a student's own. An empty folder accepts 0 for
-// whatever is undecided.
-void apply_corrections(const fs::path& corrections, const Wanted& wanted, Download& download);
-
 }  // namespace convlab::grading

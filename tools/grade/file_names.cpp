@@ -87,8 +87,9 @@ Recognised recognise(const Course& course, const Parts& path) {
 
   // The longest name that is in it and, if two chapters have that name, the one whose folder it is in.
   const auto rank = [&](const Exercise* exercise) {
-    return std::pair(contains(words, as_words(exercise->name)) ? exercise->name.size() : 0,
-                     exercise->chapter == folder);
+    const bool is_in_it = contains(words, as_words(exercise->name)) ||
+                          contains(words, as_words(replaced(exercise->name, "_", "")));
+    return std::pair(is_in_it ? exercise->name.size() : 0, exercise->chapter == folder);
   };
   const Exercise* best = std::ranges::max(course.exercises(), {}, rank);
   if (rank(best).first == 0) return {};

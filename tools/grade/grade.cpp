@@ -5,10 +5,11 @@
 
 #include "course/installation.hpp"
 #include "grade/batch.hpp"
-#include "grade/download.hpp"
+#include "grade/corrections.hpp"
 #include "grade/gradebook.hpp"
 #include "grade/student_record.hpp"
 #include "system/input_error.hpp"
+#include "workbook/stale_build.hpp"
 
 namespace convlab::grading {
 namespace {
@@ -126,6 +127,7 @@ Exit grade(const GradeOptions& options) {
       out == fs::weakly_canonical(fs::absolute(options.download))) {
     throw InputError("the results would be written among the submissions: choose another --out");
   }
+  require_checks_built();
   const Course course(course_folder("chapters"));
   const Assignment assignment = read_assignment(course, options.assignment, options.only);
   const Shard shard = parse_shard(options.shard);

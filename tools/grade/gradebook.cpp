@@ -73,7 +73,7 @@ bool Gradebook::read_as_canvas(std::vector<SheetRow> rows, const std::string& co
   headings_ = *top;
   id_column_ = *column_called(headings_, "id");
   name_column_ = column_called(headings_, "student").value_or(0);
-  login_columns_ = {id_column_};
+  login_columns_ = {id_column_, name_column_};
   std::vector<std::size_t> assignments;
   for (std::size_t i = 0; i < headings_.size(); ++i) {
     static const std::regex assignment(R"([^]* \(\d+\))");

@@ -33,6 +33,7 @@ std::string Mark::feedback() const {
   if (check && check->is_final()) text += check->message;
   if (timing && timing->is_final()) text += "\n" + style.wrap("Speed: " + timing->message);
   if (!why_undecided.empty()) return text + style.wrap("There is no mark yet. " + why_undecided);
+  if (is_given_zero) return style.wrap("The instructor has set this mark to 0.");
   if (file == nullptr)
     return style.wrap(fmt::format("There is no {} in the submission.", task->exercise.file()));
   return text;
@@ -65,6 +66,8 @@ Marks marks_of(const Submission& submission, const Assignment& assignment, const
       if (!mark.why_undecided.empty()) unmarked_by_cause[mark.why_undecided].push_back(id);
     } else if (submission.undecided.contains(id)) {
       mark.why_undecided = submission.undecided.at(id);
+    } else if (submission.given_zero.contains(id)) {
+      mark.is_given_zero = true;
     } else {
       missing.push_back(id);
     }
@@ -73,7 +76,9 @@ Marks marks_of(const Submission& submission, const Assignment& assignment, const
     all.notices.push_back(
         {Notice::Kind::internal_error, fmt::format("{}: {}", join(ids, ", "), legible(cause))});
   if (missing.size() == assignment.tasks.size()) {
-    all.notices.push_back({Notice::Kind::missing, "None of the exercises is in the submission."});
+    const std::string instead = submission.other_files.empty() ? "" : ", which has " + submission.other_files;
+    all.notices.push_back(
+        {Notice::Kind::missing, "None of the exercises is in the submission" + instead + "."});
   } else if (!missing.empty()) {
     all.notices.push_back(
         {Notice::Kind::missing, "No file for " + first_few(missing, most_missing_named, ", ") + "."});

@@ -13,6 +13,7 @@ struct Mark {
   std::optional<Result> check;
   std::optional<Result> timing;
   std::string why_undecided;  // If there is a reason, there is no mark: not even 0.
+  bool is_given_zero = false;
 
   std::optional<double> earned() const;
 

@@ -69,7 +69,11 @@ void Search::look_at(const Parts& path, const Entry& entry, int archives_deep) {
   if (is_source_name(name)) {
     consider(path, entry);
   } else if (objection.empty()) {
-    if (archive_stem(name)) look_inside(path, entry, archives_deep + 1);
+    if (archive_stem(name)) {
+      look_inside(path, entry, archives_deep + 1);
+    } else if (other_files_.size() < most_named) {
+      other_files_.push_back(shown(path));
+    }
   } else if (std::ranges::count(path, "build") == 0) {  // The course's own build folder has links.
     unread_.push_back(fmt::format("{}: {}", path.empty() ? "the submission" : shown(path), objection));
   }
@@ -125,8 +129,8 @@ void Search::consider(const Parts& path, const Entry& entry) {
     throw PastLimit{fmt::format("has over {} files that are named like exercises", most_candidates)};
 
   candidate.is_renamed = is_renamed;
-  if (candidate.problem.empty()) {
-    candidate.is_skeleton = text == normalised(read_file(exercise->skeleton()));
+  if (candidate.problem.empty() || !bytes.empty()) {
+    candidate.is_skeleton = candidate.problem.empty() && text == normalised(read_file(exercise->skeleton()));
     candidate.file.sha256 = sha256_of(bytes);
     candidate.text_digest = sha256_of(text);
     candidate.file.work_folder = wanted_.pool / candidate.file.sha256;
@@ -178,6 +182,10 @@ bool Search::choose(const Exercise& exercise, Submission& submission) const {
   std::transform(candidates.begin() + 1, candidates.end(), origins.begin(),
                  [](const Candidate& other) { return other.file.origin; });
   const std::string others = first_few(origins, most_named, " or ");
+  if (!others.empty() || !first.problem.empty()) {
+    for (std::size_t i = 0; i < std::min(candidates.size(), 1 + most_named); ++i)
+      submission.candidates[id].push_back(candidates[i].file);
+  }
   if (!others.empty() && candidates[1].is_renamed == first.is_renamed) {
     submission.undecided[id] = fmt::format("It could be {} or {}, which differ.", first.file.origin, others);
     notice(Notice::Kind::ambiguous, submission.undecided[id]);
@@ -205,16 +213,14 @@ void Search::point_out_unmarked_work(long unanswered, Submission& submission) co
   }
   if (!names.empty()) {
     submission.notices.push_back(
-        {Notice::Kind::renamed,
-         fmt::format("With no answer for {}, these were not marked: {}.", counted(unanswered, "exercise"),
-                     first_few(names, most_named, ", "))});
+        {Notice::Kind::renamed, fmt::format("{}{}.", about_strays, first_few(names, most_named, ", "))});
   } else if (unanswered == std::ssize(wanted_.assignment.tasks) && !submission.files.empty()) {
     submission.notices.push_back({Notice::Kind::missing, "Every file is an untouched skeleton."});
   }
 }
 
 Submission Search::conclude(Student student) const {
-  Submission submission{.student = std::move(student)};
+  Submission submission{.student = std::move(student), .other_files = join(other_files_, ", ")};
   if (!refusal_.empty()) {
     submission.notices.push_back({Notice::Kind::unreadable, refusal_});
     for (const Task& task : wanted_.assignment.tasks) submission.undecided[task.exercise.id()] = refusal_;

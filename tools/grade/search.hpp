@@ -48,6 +48,7 @@ class Search {
   std::set<Parts> course_copies_;                     // Folders that hold the whole course.
   std::vector<std::string> unread_;                   // Parts that may hold exercises, each with the cause.
   std::vector<Parts> strays_;                         // Sources that are taken for no exercise.
+  std::vector<std::string> other_files_;              // The first few that are no sources.
   std::string refusal_;                               // The limit that the whole submission is past.
   long entries_ = 0;
   std::uintmax_t packed_bytes_ = 0;

@@ -2,6 +2,7 @@
 
 #include "course/installation.hpp"
 #include "system/input_error.hpp"
+#include "workbook/stale_build.hpp"
 
 namespace convlab::grading {
 namespace {
@@ -56,12 +57,26 @@ std::string feedback_of(const Marks& marks, const Assignment& assignment) {
     const std::string share = out_of(mark.earned(), mark.task->worth());
     text += fmt::format("  {:<32} {:>9}  {}\n", id, share, mark.status());
     if (mark.status() == "passed" && !mark.timing) continue;
-    details += fmt::format("\n{:-<100}\n{}", fmt::format("-- {}: {} ", id, share), mark.feedback());
+    const std::string weight = mark.task->weight == 1
+                                   ? ""
+                                   : fmt::format(", as each point counts {}", points_text(mark.task->weight));
+    details += fmt::format("\n{:-<100}\n{}", fmt::format("-- {}: {}{} ", id, share, weight), mark.feedback());
   }
   if (!marks.notices.empty()) text += "\n";
   for (const Notice& notice : marks.notices)
     text += Style{.width = 100}.wrap(fmt::format("({}) {}", name_of(notice.kind), notice.text));
   return text + details;
+}
+
+// As candidates/2/01_naive/conv2d.cpp, for the second file that a notice names.
+void write_candidates(const fs::path& folder, const Submission& submission, const Exercise& exercise) {
+  const auto candidates = submission.candidates.find(exercise.id());
+  if (candidates == submission.candidates.end()) return;
+  int number = 0;
+  for (const HandedIn& file : candidates->second) {
+    const fs::path copy = folder / std::to_string(++number) / exercise.file();
+    if (!file.work_folder.empty()) write_if_changed(copy, read_file(file.work_folder / exercise.file()));
+  }
 }
 
 void say_what_differs(const Json& then, const Json& now, std::set<std::string>& said) {
@@ -83,6 +98,7 @@ void write_student_folder(const fs::path& folder, const Marks& marks, const Assi
     const std::string name = mark.task->exercise.file();
     if (mark.file != nullptr)
       write_if_changed(folder / "files" / name, read_file(mark.file->work_folder / name));
+    write_candidates(folder / "candidates", *marks.submission, mark.task->exercise);
   }
 }
 
@@ -91,6 +107,7 @@ Exit replay(const fs::path& record, bool allows_gaps) try {
   const fs::path files = fs::absolute(file).parent_path() / "files";
   const Json stored = read_stored(file);
   const Json& entries = stored.at("exercises");
+  require_checks_built();
   const Course course(course_folder("chapters"));
   const Marker marker(stored.at("seed"), {file}, allows_gaps);
   std::set<std::string> said;

@@ -10,7 +10,8 @@
 namespace convlab::grading {
 
 std::string_view name_of(Notice::Kind kind) {
-  constexpr std::array names{"internal error", "unreadable", "ambiguous", "renamed", "missing", "late"};
+  constexpr std::array names{"internal error", "unreadable", "ambiguous", "renamed",
+                             "missing",        "late",       "corrected"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -24,6 +25,14 @@ std::string legible(std::string_view name) {
   std::ranges::replace_if(
       text, [](char letter) { return letter == '\n' || letter == '\t'; }, '?');
   return text;
+}
+
+// Two names that have been mended may look alike, so each gets a mark of its own.
+std::string label_for(const std::string& name) {
+  constexpr std::size_t longest_label = 120;
+  std::string label = legible(name);
+  if (label.size() > longest_label) label = legible(label.substr(0, longest_label));
+  return label == name ? label : label + "~" + sha256_of(name).substr(0, 6);
 }
 
 }  // namespace convlab::grading

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "course/assignment.hpp"
 
 namespace convlab::grading {
 
 struct Notice {
-  enum class Kind { internal_error, unreadable, ambiguous, renamed, missing, late };
+  enum class Kind { internal_error, unreadable, ambiguous, renamed, missing, late, corrected };
 
   Kind kind;
   std::string text;
@@ -33,12 +34,22 @@ struct Submission {
   Student student;
   std::map<std::string, HandedIn> files;         // By exercise id.
   std::map<std::string, std::string> undecided;  // Why an exercise has neither a file nor a zero.
+  std::set<std::string> given_zero;              // By the instructor.
+  // The files that a notice names for an exercise, in its order, for the instructor to choose among.
+  std::map<std::string, std::vector<HandedIn>> candidates;
+  std::string other_files;  // A few names of those that are neither sources nor archives.
   std::vector<Notice> notices;
 };
+
+// How a notice starts if it is about sources that were taken for no exercise.
+inline constexpr std::string_view about_strays = "These were taken for no exercise, and not marked: ";
 
 std::string sha256_of(std::string_view bytes);
 
 // A name from a submission as one line of valid UTF-8, with no control characters.
 std::string legible(std::string_view name);
+
+// The label of the student whose folder or archive has this name.
+std::string label_for(const std::string& name);
 
 }  // namespace convlab::grading
