@@ -88,6 +88,7 @@ std::vector<Computation> lifetime_cases() {
           output m3 to user)",
                     R"(matrix m1(2, 2), m2(2, 2); m1 = user input; m2.set(1); m2.set(0); m2(0:0, 0:1).set(1);
           m2 += m1; output m2 to user)",
+                    "matrix m1(4, 4), m2(2, 2); m1 = user input; m2 = user input; output m2 to user",
                     "matrix m1(2, 2), m2(4, 4); m1 = user input; m2.set(0); output m1 to user"},
                    120);
   for (Computation& network : networks(8, 3)) cases.push_back(network);

@@ -191,6 +191,13 @@ const std::vector<std::string> worked_ones{
     R"(matrix m1(1, 1), m2(4, 2), m3(3, 4); m1 = user input; affine.Propagate(NULL, m1, &m2);
           m3(0:2, 0:1) = m2(0:2, 0:1); m3(0:2, 2:3) = m2(1:3, 0:1);
           affine.Backprop(NULL, [], [], m3, NULL, &m1))",
+    R"(matrix m1(2, 2), m2(2, 2); m1 = user input; m2 = m1;
+          affine.Backprop(NULL, [], [], m2, [component-pointer], NULL); affine.Propagate(NULL, m1, &m2);
+          output m2 to user)",
+    R"(matrix m1(1, 1), m2(2, 2), m3(4, 4), m4(1, 1), m5(3, 2), m6(1, 1); m1 = user input;
+          affine.Propagate(NULL, m1, &m2); affine.Propagate(NULL, m2, &m3); affine.Propagate(NULL, m3, &m4);
+          m5(0:1, 0:1) = m2; affine.Propagate(NULL, m4, &m5(2:2, 0:1));
+          affine.Propagate(NULL, m5, &m6); output m6 to user)",
     R"(matrix m1(4, 4), m2(3, 4), m3(1, 1); m1 = user input; m2 = m1(0:2, 0:3);
           affine.Propagate(NULL, m2, &m3); output m3 to user)",
     R"(matrix m1(4, 4), m2(1, 1), m3(4, 4); m1 = user input; m2 = m1(0:0, 0:0);
@@ -211,6 +218,8 @@ Outcome try_skill(Skill skill) {
     }
     cases.push_back(renumbered(network));
   }
+  // A case with an error of its own would be blamed on the first merge.
+  for (std::size_t i = 0; i < worked_ones.size(); ++i) REQUIRE(first_error(cases[i]).empty());
   return try_all(cases, [&](const Computation& computation) { return play_rounds(computation, skill); });
 }
 

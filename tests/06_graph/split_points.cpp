@@ -73,6 +73,7 @@ TEST_CASE("split_points: any matrix") {
     computation = renumbered(computation);
     computation.add_matrix(3, 7);
   }
+  cases.emplace_back().add_matrix(2, 5);  // With no command at all.
   REQUIRE(accept(try_all(cases, [](const Computation& computation) { return compare(computation, false); })));
 }
 

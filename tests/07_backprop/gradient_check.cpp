@@ -278,6 +278,17 @@ TEST_CASE("gradient_check: is_adjoint") {
          {"an adjoint with one NaN", false, nan_passes,
           transpose({4, 6}, [](Matrix& back) { back(2, 3) = NAN; })}},
         scale);
+    // As a strided layer does with its last input. Now and then the two sides round alike, hence three sizes.
+    for (const int size : {40, 50, 60}) {
+      Matrix there({size, size});
+      for_each_index(Extents<2>{size - 1, size - 1},
+                     [&](const Extents<2>& at) { there.view().at(at) = scale * random.uniform(); });
+      require_verdicts(
+          {{"the true adjoint, of a map that ignores its last input and whose last output is 0", true,
+            "Every term of a sum adds to its rounding error, so the tolerance must follow them all.",
+            [&] { return ask_adjoint(there, Matrix::copy_of(there.view().transposed())); }}},
+          scale);
+    }
     // With one entry, each side has one term, and that may well be negative.
     require_verdicts({{"the true adjoint, of a map from 1 number to 1", true,
                        "A tolerance must come from magnitudes, or it may be negative.", transpose({1, 1})}},

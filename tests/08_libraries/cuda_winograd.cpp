@@ -36,7 +36,7 @@ KernelCheck check_with(bool has_relu) {
 TEST_CASE("cuda_winograd: values") {
   REQUIRE(
       accept(check_with(false).run({layer_of_3x3({1, 1, 1}, {4, 4}), layer_of_3x3({1, 2, 3}, {5, 10}),
-                                    layer_of_3x3({4, 3, 2}, {9, 11}), layer_of_3x3({1, 35, 66}, {1, 2})})));
+                                    layer_of_3x3({4, 3, 2}, {9, 11}), layer_of_3x3({1, 35, 129}, {1, 2})})));
 }
 
 TEST_CASE("cuda_winograd: ReLU") {
