@@ -134,6 +134,15 @@ TEST_CASE("rounding: cancellation") {
              "terms.";
     });
   }
+  for (int trial = 0; trial < 60; ++trial) {
+    Claim claim = positive_claim(random);
+    claim.d[trial % 4] *= 1024;
+    claim.g[trial % 3] *= 1024;
+    require_both_ways(claim, [] {
+      return "One cell and one tap are far larger than the rest. The bound must cover every product that "
+             "F(2,3) makes of them.";
+    });
+  }
   require_both_ways(unlucky_claim(random), [] {
     return "Here several roundings happen to go the same way. Count them all: typical errors are no bound.";
   });

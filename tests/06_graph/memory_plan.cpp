@@ -102,6 +102,17 @@ TEST_CASE("memory_plan: reuse") {
 
 TEST_CASE("memory_plan: near the peak") {
   REQUIRE(accept(try_odd_blocks()));
+  // These have a peak of 20 bytes and fit in no arena so small, so a search must know when to give up.
+  long least = 0;
+  REQUIRE(accept(plan({{12, {0, 1}},
+                       {8, {0, 2}},
+                       {8, {1, 3}},
+                       {4, {1, 4}},
+                       {4, {2, 4}},
+                       {4, {2, 3}},
+                       {12, {3, 5}},
+                       {8, {4, 5}}},
+                      least)));
   constexpr double budget = 1.1;
   const std::vector<Computation> cases = networks(60, 6);
   double mean = 0;

@@ -294,6 +294,12 @@ TEST_CASE("gradient_check: is_adjoint") {
                        "A tolerance must come from magnitudes, or it may be negative.", transpose({1, 1})}},
                      scale);
   }
+  require_verdicts({{"the true adjoint, of a map that always gives 0", true,
+                     "The difference and the tolerance are both 0, and that is within it.",
+                     [] {
+                       return ask_adjoint(Matrix({3, 2}), Matrix({2, 3}));
+                     }}},
+                   1);
 }
 
 }  // namespace convlab::backprop::gradient_check_check

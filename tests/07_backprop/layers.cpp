@@ -246,7 +246,7 @@ void require_pools(const std::vector<Extents<3>>& shapes, double grain) {
 }
 
 TEST_CASE("layers: max_pool") {
-  require_pools({{1, 2, 2}, {1, 2, 6}, {2, 6, 4}, {1, 3, 3}, {3, 7, 11}}, 0x1p-10);
+  require_pools({{1, 2, 2}, {1, 2, 6}, {2, 6, 4}, {1, 3, 3}, {1, 5, 4}, {1, 4, 5}, {3, 7, 11}}, 0x1p-10);
 }
 
 TEST_CASE("layers: ties") {
