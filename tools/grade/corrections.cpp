@@ -1,6 +1,7 @@
 #include "grade/corrections.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "system/text.hpp"
 
@@ -71,8 +72,9 @@ void apply_corrections(const fs::path& corrections, const Wanted& wanted, Downlo
            fmt::format("corrections/{} is not the folder of any student in grades.csv.", legible(name))});
       continue;
     }
-    while (fs::is_empty(entry) && !own->undecided.empty())
-      give_zero(*own, std::string(own->undecided.begin()->first));
+    if (fs::is_empty(entry)) {
+      for (const auto& [id, why] : std::exchange(own->undecided, {})) give_zero(*own, id);
+    }
     correct(*own, found);
   }
 }

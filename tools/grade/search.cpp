@@ -129,8 +129,9 @@ void Search::consider(const Parts& path, const Entry& entry) {
     throw PastLimit{fmt::format("has over {} files that are named like exercises", most_candidates)};
 
   candidate.is_renamed = is_renamed;
+  // A file that was read and refused is kept too, for the instructor to convert.
   if (candidate.problem.empty() || !bytes.empty()) {
-    candidate.is_skeleton = candidate.problem.empty() && text == normalised(read_file(exercise->skeleton()));
+    candidate.is_skeleton = text == normalised(read_file(exercise->skeleton()));
     candidate.file.sha256 = sha256_of(bytes);
     candidate.text_digest = sha256_of(text);
     candidate.file.work_folder = wanted_.pool / candidate.file.sha256;
