@@ -21,7 +21,7 @@ endif()
 # Most of the time goes on reading headers, so a target's files are compiled several at once. Their private
 # names must therefore differ, and each test has a namespace of its own.
 set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile several files at once")
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 12 CACHE STRING "How many")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 40 CACHE STRING "How many")
 set_property(GLOBAL PROPERTY TARGET_MESSAGES OFF)
 
 # The build folder is laid out like an installed prefix, so the command finds its files by one rule.

@@ -8,8 +8,10 @@ MAKEFLAGS += --no-print-directory
 .PHONY: workbook build docs install package clean help
 .NOTPARALLEL:
 
-# $(call configure,GROUPS) installs those groups of packages.txt, and configures.
-configure = sh cmake/install_packages.sh workbook $(1) && cmake --preset $(PRESET) --log-level=NOTICE >/dev/null
+# $(call configure,GROUPS) installs those groups of packages.txt, and configures. A new build folder uses Ninja,
+# if that is there.
+configure = sh cmake/install_packages.sh workbook $(1) && \
+  { ! command -v ninja >/dev/null || export CMAKE_GENERATOR=Ninja; } && cmake --preset $(PRESET) --log-level=NOTICE >/dev/null
 compile = cmake --build --preset $(PRESET) --parallel $(JOBS) --target
 
 workbook: build ## Set up, build, and open the workbook (the default)
@@ -41,17 +43,21 @@ help: ## List these targets
 .PHONY: test test-full mutants fuzz bench gpu-check lint format
 FUZZ_SECONDS ?= 60
 
+# ctest says which tests were skipped, and the script says why.
+run_tests = rm -rf build/skips/$(1); ctest --preset $(1) --parallel $(JOBS); status=$$?; \
+  sh cmake/report_skips.sh build/skips/$(1) && exit $$status
+
 test: ## Run the quick tests
 	@$(call configure,test)
 	@$(compile) all test-programs
-	@ctest --preset quick --parallel $(JOBS)
+	@$(call run_tests,quick)
 
 test-full: ## Run the other tests: every known mistake, other vector widths, the slow limits
 	@$(call configure,test)
-	@$(compile) all test-programs
-	@ctest --preset full --parallel $(JOBS)
+	@$(compile) all full-test-programs
+	@$(call run_tests,full)
 
-mutants: ## Count the slips in the solutions that the checks catch; MUTANTS holds options
+mutants: ## Count the mistakes in the solutions that the checks catch; MUTANTS holds options
 	@$(call configure)
 	@$(compile) all mutate
 	@build/bin/mutate $(MUTANTS)
@@ -65,7 +71,7 @@ bench: ## Measure the solutions beside their peers
 	@$(compile) all
 	@$(compile) bench
 
-gpu-check: build ## Check, profile and time the CUDA solutions on an NVIDIA card
+gpu-check: build ## Check, profile and time the CUDA solutions on an NVIDIA GPU
 	@$(compile) gpu-check
 	@rm -rf build/gpu-kit
 	@build/bin/gpu-check build/gpu-kit

@@ -24,7 +24,7 @@ foreach(file IN LISTS benchmark_files)
                   LINK convlab::course convlab::graph convlab::io convlab::onednn benchmark::benchmark
                        ${${name}_peers})
   convlab_loads_modules(${name})
-  target_include_directories(${name} PRIVATE . ../chapters ../tests)
+  target_include_directories(${name} PRIVATE .. ../chapters)
   # A peer's own glue must not hold it back.
   target_compile_options(${name} PRIVATE -O3)
   add_dependencies(strict-build ${name})

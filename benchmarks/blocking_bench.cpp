@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
+#include "benchmarks/solutions.hpp"
 #include "check/compare.hpp"
 #include "conv/algorithm.hpp"
 #include "conv/layer_set.hpp"
 #include "conv/spot_check.hpp"
-#include "solutions.hpp"
 #include "tensor/random.hpp"
 
 namespace convlab {

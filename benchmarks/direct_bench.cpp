@@ -8,14 +8,14 @@
 #include <algorithm>
 #include <map>
 
+#include "benchmarks/ratios.hpp"
+#include "benchmarks/solutions.hpp"
+#include "benchmarks/turns.hpp"
 #include "conv/algorithm.hpp"
 #include "conv/layer_set.hpp"
 #include "peers/onednn.hpp"
 #include "peers/probe.hpp"
-#include "ratios.hpp"
-#include "solutions.hpp"
 #include "tensor/random.hpp"
-#include "turns.hpp"
 
 namespace convlab {
 namespace {
@@ -30,7 +30,7 @@ struct Runners {
 
 Ratios ratios;
 
-void race(benchmark::State& state, const Runners& runners, const ConvShape& shape) {
+void time_case(benchmark::State& state, const Runners& runners, const ConvShape& shape) {
   Random random(1);
   const Convolution problem = random_convolution(shape, true, random);
   Tensor<float, 5> output(shape.output_extents());
@@ -88,7 +88,7 @@ int main(int argc, char** argv) try {
       const std::string name = fmt::format("{}/batch:{}", layer.name(), batch);
       const ConvShape shape = layer.shape(batch);
       const auto turns = std::clamp(static_cast<long>(1e11 / shape.operations()), 12L, 200L);
-      add_case(name, static_cast<int>(turns), race, runners, shape);
+      add_case(name, static_cast<int>(turns), time_case, runners, shape);
     }
   }
   benchmark::RunSpecifiedBenchmarks();

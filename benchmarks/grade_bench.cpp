@@ -7,8 +7,8 @@
 #include <fstream>
 #include <future>
 
-#include "course/installation.hpp"
-#include "course/judge.hpp"
+#include "curriculum/installation.hpp"
+#include "verdict/judge.hpp"
 
 namespace convlab {
 namespace {
@@ -38,10 +38,10 @@ double check_singly(const fs::path& folder, const std::vector<const Exercise*>& 
   const Timer timer;
   for (int student = first; student < end; ++student) {
     for (const Exercise* exercise : exercises) {
-      const Ending ending =
+      const ProcessResult result =
           run({.arguments = {command(), "check", exercise->id(), "--work", folder / std::to_string(student)}},
               an_afternoon);
-      if (!ending.succeeded()) throw std::runtime_error(ending.output);
+      if (!result.succeeded()) throw std::runtime_error(result.output);
     }
   }
   return timer.seconds();
@@ -69,12 +69,13 @@ Cost grade(const fs::path& folder, const std::string& chapter) {
   const Timer timer;
   const Command grader{
       .arguments = {command(), "grade", folder, "--out", folder.string() + ".marks", "--only", chapter}};
-  std::future<Ending> ending = std::async(std::launch::async, [&] { return run(grader, an_afternoon); });
+  std::future<ProcessResult> result =
+      std::async(std::launch::async, [&] { return run(grader, an_afternoon); });
   Cost cost;
-  while (ending.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready)
+  while (result.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready)
     cost.mebibytes = std::max(cost.mebibytes, graders_mebibytes());
   cost.seconds = timer.seconds();
-  if (const Ending end = ending.get(); !end.succeeded()) throw std::runtime_error(end.output);
+  if (const ProcessResult end = result.get(); !end.succeeded()) throw std::runtime_error(end.output);
   const std::vector<std::string> rows = split(read_file(folder.string() + ".marks/grades.csv"));
   const auto has_full_marks = [](const std::string& row) {
     return split(row, ',').at(1) == split(row, ',').at(2);

@@ -1,8 +1,8 @@
 // How chapter 6's analysis and optimiser grow with the number of commands, and with the size of the matrices.
-#include "06_graph/modules.hpp"
+#include "benchmarks/solutions.hpp"
+#include "benchmarks/turns.hpp"
 #include "graph/samples.hpp"
-#include "solutions.hpp"
-#include "turns.hpp"
+#include "tools/convlab/verbs/run/analyze/modules.hpp"
 
 namespace convlab::graph {
 namespace {

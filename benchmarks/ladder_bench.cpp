@@ -1,15 +1,15 @@
 // The ladder in chapter 8's lesson. Each rung is the cpu_winograd solution with all later ideas taken out of
 // it.
-#include "bar_chart.hpp"
+#include "benchmarks/bar_chart.hpp"
+#include "benchmarks/ladder_rungs.hpp"
+#include "benchmarks/ratios.hpp"
+#include "benchmarks/solutions.hpp"
+#include "benchmarks/turns.hpp"
 #include "check/compare.hpp"
 #include "conv/algorithm.hpp"
 #include "conv/layer_set.hpp"
 #include "conv/spot_check.hpp"
-#include "ladder_rungs.hpp"
-#include "ratios.hpp"
-#include "solutions.hpp"
 #include "tensor/random.hpp"
-#include "turns.hpp"
 
 namespace convlab {
 namespace {

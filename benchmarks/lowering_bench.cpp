@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <complex>
 
-#include "05_gemm/fft_tile.hpp"
+#include "benchmarks/ratios.hpp"
+#include "benchmarks/solutions.hpp"
+#include "benchmarks/turns.hpp"
 #include "conv/algorithm.hpp"
 #include "conv/layer_set.hpp"
-#include "ratios.hpp"
-#include "solutions.hpp"
 #include "tensor/random.hpp"
-#include "turns.hpp"
+#include "tests/05_gemm/fft_tile.hpp"
 
 namespace convlab {
 namespace {
@@ -26,12 +26,12 @@ class FftwConvolution {
  public:
   explicit FftwConvolution(int side)
       : side_(side),
-        cells_({side, side}),
+        elements_({side, side}),
         spectrum_({side * (side / 2 + 1)}),
         filter_(spectrum_),
-        forward_(fftwf_plan_dft_r2c_2d(side, side, cells_.data(), spectrum(), FFTW_MEASURE),
+        forward_(fftwf_plan_dft_r2c_2d(side, side, elements_.data(), spectrum(), FFTW_MEASURE),
                  fftwf_destroy_plan),
-        back_(fftwf_plan_dft_c2r_2d(side, side, spectrum(), cells_.data(), FFTW_MEASURE),
+        back_(fftwf_plan_dft_c2r_2d(side, side, spectrum(), elements_.data(), FFTW_MEASURE),
               fftwf_destroy_plan) {}
 
   void run(View<const float, 2> input, View<const float, 2> filter, View<float, 2> output) {
@@ -51,7 +51,7 @@ class FftwConvolution {
         fftwf_execute(back_.get());
         const View<float, 2> kept = corner(output, p, q, step);
         for (int row = 0; row < kept.extent(0); ++row)
-          std::copy_n(cells_[row].data(), kept.extent(1), kept[row].data());
+          std::copy_n(elements_[row].data(), kept.extent(1), kept[row].data());
       }
     }
   }
@@ -69,14 +69,14 @@ class FftwConvolution {
   fftwf_complex* spectrum() { return reinterpret_cast<fftwf_complex*>(spectrum_.data()); }
 
   void transform(View<const float, 2> part) {
-    if (part.size() < cells_.size()) std::ranges::fill(cells_, 0.0F);
+    if (part.size() < elements_.size()) std::ranges::fill(elements_, 0.0F);
     for (int row = 0; row < part.extent(0); ++row)
-      std::copy_n(part[row].data(), part.extent(1), cells_[row].data());
+      std::copy_n(part[row].data(), part.extent(1), elements_[row].data());
     fftwf_execute(forward_.get());
   }
 
   int side_;
-  Tensor<float, 2> cells_;
+  Tensor<float, 2> elements_;
   Tensor<Complex, 1> spectrum_;
   Tensor<Complex, 1> filter_;
   Plan forward_;
@@ -107,14 +107,14 @@ struct Contest {
   Turns runners;
 };
 
-void race_layer(benchmark::State& state, const ConvShape& shape) {
+void time_layer(benchmark::State& state, const ConvShape& shape) {
   Contest contest(shape);
   for (const char* solution : {"conv_gemm", "conv_simd"}) contest.enter(solution);
   const auto best = contest.run(state);
   ratios.add("conv_gemm / conv_simd", best.at("conv_simd") / best.at("conv_gemm"));
 }
 
-void race_plane(benchmark::State& state, int side) {
+void time_plane(benchmark::State& state, int side) {
   Contest contest({.input = {1, plane_side, plane_side}, .filter = {1, side, side}});
   for (const char* solution : {"fft_conv", "conv_simd"}) contest.enter(solution);
   // Past this, the unrolled plane is over 200 MB.
@@ -135,9 +135,9 @@ void race_plane(benchmark::State& state, int side) {
 int main(int argc, char** argv) try {
   using namespace convlab;
   benchmark::Initialize(&argc, argv);
-  for (const Layer& layer : layer_set) add_case("layer/" + layer.name(), 20, race_layer, layer.shape(1));
+  for (const Layer& layer : layer_set) add_case("layer/" + layer.name(), 20, time_layer, layer.shape(1));
   for (const int side : {3, 5, 7, 9, 11, 13, 15, 17, 21, 31, 43})
-    add_case(fmt::format("plane/filter:{}", side), side <= 15 ? 10 : 20, race_plane, side);
+    add_case(fmt::format("plane/filter:{}", side), side <= 15 ? 10 : 20, time_plane, side);
   benchmark::RunSpecifiedBenchmarks();
   ratios.print();
   save_plot(crossover, "crossover.svg");

@@ -4,11 +4,12 @@
 
 #include <cmath>
 
-#include "08_libraries/recorded_timings.hpp"
+#include "08_libraries/choices.hpp"
+#include "benchmarks/solutions.hpp"
 #include "check/compare.hpp"
 #include "conv/algorithm.hpp"
+#include "conv/recorded_timings.hpp"
 #include "conv/spot_check.hpp"
-#include "solutions.hpp"
 #include "tensor/random.hpp"
 #include "tensor/timer.hpp"
 
@@ -62,7 +63,7 @@ std::string row_for(const ConvShape& shape, const std::vector<LoadedModule>& mod
       const Timer timer;
       convolve(problem.input, problem.filter, problem.bias, problem.window, 1, output, {1});
       best[method] = std::min(timer.seconds(), turn == 0 ? HUGE_VAL : best[method]);
-      const double growth = course.select_one(method_exercises[method]).algorithm->error_growth;
+      const double growth = course.select_one(timed_exercises[method]).algorithm->error_growth;
       if (const auto failure = turn == 0 ? spot_check(problem, output, growth, random) : std::nullopt)
         throw Rejection(*failure);
     }
@@ -80,7 +81,7 @@ int main() try {
   using namespace convlab::libraries;
   std::vector<LoadedModule> modules;
   modules.reserve(method_count);
-  for (const char* name : method_exercises) modules.push_back(load_solution(name));
+  for (const char* name : timed_exercises) modules.push_back(load_solution(name));
   Random shapes(1);
   Random data(2);
   std::string table =

@@ -4,15 +4,15 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
+#include "benchmarks/ratios.hpp"
+#include "benchmarks/solutions.hpp"
+#include "benchmarks/turns.hpp"
 #include "check/compare.hpp"
 #include "conv/algorithm.hpp"
 #include "conv/layer_set.hpp"
 #include "conv/spot_check.hpp"
 #include "opencl/devices.hpp"
-#include "ratios.hpp"
-#include "solutions.hpp"
 #include "tensor/random.hpp"
-#include "turns.hpp"
 
 // It must follow the bindings, which choose OpenCL's version.
 #include <clblast.h>
@@ -55,7 +55,7 @@ double time_solution(const std::string& name, const Convolution& problem, Tensor
   return account.seconds;
 }
 
-void race(benchmark::State& state, const ConvShape& shape) {
+void time_case(benchmark::State& state, const ConvShape& shape) {
   Random random(1);
   const Convolution problem = random_convolution(shape, false, random);
   std::vector<std::string> runners{"Convgemm", "vector_leftover", "opencl_winograd"};
@@ -93,7 +93,7 @@ int main(int argc, char** argv) try {
   for (const int batch : {1, 8}) {
     for (const Layer& layer : layer_set) {
       const std::string name = fmt::format("{}/batch:{}", layer.name(), batch);
-      add_case(name, batch == 1 ? 3 : 2, race, layer.shape(batch));
+      add_case(name, batch == 1 ? 3 : 2, time_case, layer.shape(batch));
     }
   }
   benchmark::RunSpecifiedBenchmarks();

@@ -2,13 +2,13 @@
 // ones beside our own dense one. Counters are milliseconds.
 #include <algorithm>
 
-#include "05_gemm/sparse_calls.hpp"
+#include "benchmarks/ratios.hpp"
+#include "benchmarks/solutions.hpp"
+#include "benchmarks/turns.hpp"
 #include "conv/layer_set.hpp"
 #include "peers/openblas.hpp"
-#include "ratios.hpp"
-#include "solutions.hpp"
 #include "tensor/random.hpp"
-#include "turns.hpp"
+#include "tests/05_gemm/sparse_calls.hpp"
 
 namespace convlab {
 namespace {
@@ -50,7 +50,7 @@ struct Product {
   Tensor<float, 5> output;
 };
 
-void race_dense(benchmark::State& state, const std::string& label, const ConvShape& shape) {
+void time_dense(benchmark::State& state, const std::string& label, const ConvShape& shape) {
   Product product(shape);
   const auto ours = products().function<void(In, In, Out)>("blocked_gemm");
   const Turns runners{{"blocked_gemm", [&] { ours(product.a(), product.b(), product.c()); }},
@@ -61,7 +61,7 @@ void race_dense(benchmark::State& state, const std::string& label, const ConvSha
   ratios.add("blocked_gemm / OpenBLAS, " + label, best.at("OpenBLAS") / best.at("blocked_gemm"));
 }
 
-void race_slices(benchmark::State& state, int p) {
+void time_slices(benchmark::State& state, int p) {
   constexpr int side = 1024;
   Random random(1);
   const auto M = random.tensor<2>({side, p});
@@ -98,8 +98,8 @@ void race_slices(benchmark::State& state, int p) {
                best.at("slice by slice") / best.at("stacked, packed once"));
 }
 
-void race_sparse(benchmark::State& state, int percent) {
-  Product product(Layer{"", 256, 28}.unrolled());
+void time_sparse(benchmark::State& state, int percent) {
+  Product product(Layer{"", 256, 28}.as_gemm());
   for (float& weight : product.problem.filter) weight = product.random.integer(0, 99) < percent ? weight : 0;
   products().function<void(In)>("store_filters")(product.a());
   const auto dense = products().function<void(In, In, Out)>("blocked_gemm");
@@ -119,12 +119,12 @@ int main(int argc, char** argv) try {
   using namespace convlab;
   benchmark::Initialize(&argc, argv);
   benchmark::AddCustomContext("OpenBLAS", openblas_get_config());
-  add_case("dense/1024x1024x1024", 60, race_dense, "1024³", ConvShape{1, 1024, 1024, {1, 1, 1024}});
+  add_case("dense/1024x1024x1024", 60, time_dense, "1024³", ConvShape{1, 1024, 1024, {1, 1, 1024}});
   for (const Layer& layer : layer_set)
-    add_case("dense/" + layer.name(), 60, race_dense, "the layer set", layer.unrolled());
-  for (const int p : {4, 6, 8, 12, 16, 20}) add_case(fmt::format("slices/p:{}", p), 600 / p, race_slices, p);
+    add_case("dense/" + layer.name(), 60, time_dense, "the layer set", layer.as_gemm());
+  for (const int p : {4, 6, 8, 12, 16, 20}) add_case(fmt::format("slices/p:{}", p), 600 / p, time_slices, p);
   for (const int percent : {1, 2, 5, 10, 15, 20, 30, 50, 100})
-    add_case(fmt::format("sparse/{}%", percent), 12, race_sparse, percent);
+    add_case(fmt::format("sparse/{}%", percent), 12, time_sparse, percent);
   benchmark::RunSpecifiedBenchmarks();
   ratios.print();
   save_plot(slices_chart, "slices.svg");

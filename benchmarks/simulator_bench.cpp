@@ -2,8 +2,8 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
-#include "course/cuda_build.hpp"
-#include "course/installation.hpp"
+#include "compiler/cuda_build.hpp"
+#include "curriculum/installation.hpp"
 #include "system/process.hpp"
 
 namespace convlab {
@@ -26,9 +26,9 @@ fs::path source(const char* extension) {
 
 std::pair<double, std::string> seconds_and_output(const Command& command) {
   const Timer timer;
-  const Ending ending = run(command, generous);
-  if (!ending.succeeded()) throw std::runtime_error(command.arguments.front() + " failed: " + ending.output);
-  return {timer.seconds(), ending.output};
+  const ProcessResult result = run(command, generous);
+  if (!result.succeeded()) throw std::runtime_error(command.arguments.front() + " failed: " + result.output);
+  return {timer.seconds(), result.output};
 }
 
 double oclgrind_seconds(int size, const fs::path& folder) {
@@ -37,9 +37,9 @@ double oclgrind_seconds(int size, const fs::path& folder) {
              fmt::format("kernel.cl\nconvolve\n{0} {0} {0}\n8 8 8\n<size={1} fill=1>\n<size=108 fill=1>\n"
                          "<size={1} fill=0>\n<size=4>\n{0}\n",
                          size, 4 * size * size * size));
-  const auto [seconds, complaints] =
+  const auto [seconds, diagnostics] =
       seconds_and_output({.arguments = {"oclgrind-kernel", "--data-races", "launch"}, .folder = folder});
-  if (!complaints.empty()) throw std::runtime_error("Oclgrind says: " + complaints);
+  if (!diagnostics.empty()) throw std::runtime_error("Oclgrind says: " + diagnostics);
   return seconds;
 }
 

@@ -3,8 +3,8 @@
 
 #include <dlfcn.h>
 
-#include "course/installation.hpp"
-#include "course/module.hpp"
+#include "compiler/module.hpp"
+#include "curriculum/installation.hpp"
 #include "remote/adapter.hpp"
 
 namespace convlab {

@@ -9,7 +9,7 @@
 
 #include "check/compare.hpp"
 #include "conv/spot_check.hpp"
-#include "course/installation.hpp"
+#include "curriculum/installation.hpp"
 #include "io/chart.hpp"
 #include "system/files.hpp"
 #include "tensor/random.hpp"

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <map>
 
-#include "course/installation.hpp"
-#include "course/judge.hpp"
-#include "course/work_folder.hpp"
+#include "curriculum/installation.hpp"
+#include "verdict/judge.hpp"
+#include "work_folder/work_folder.hpp"
 
 namespace convlab {
 namespace {
@@ -19,8 +19,8 @@ std::map<std::string, std::vector<double>> seconds_by_extension;
 
 double seconds_of(const Command& command) {
   const Timer timer;
-  const Ending ending = run(command, generous);
-  if (!ending.succeeded()) throw std::runtime_error(ending.output);
+  const ProcessResult result = run(command, generous);
+  if (!result.succeeded()) throw std::runtime_error(result.output);
   return timer.seconds();
 }
 

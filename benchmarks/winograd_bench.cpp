@@ -5,17 +5,17 @@
 // Both have their filters prepared beforehand. They take turns, and each is given its best time.
 #include <cmath>
 
-#include "bar_chart.hpp"
+#include "benchmarks/bar_chart.hpp"
+#include "benchmarks/ratios.hpp"
+#include "benchmarks/solutions.hpp"
+#include "benchmarks/turns.hpp"
 #include "check/compare.hpp"
 #include "conv/algorithm.hpp"
 #include "conv/layer_set.hpp"
 #include "conv/spot_check.hpp"
 #include "peers/onednn.hpp"
 #include "peers/probe.hpp"
-#include "ratios.hpp"
-#include "solutions.hpp"
 #include "tensor/random.hpp"
-#include "turns.hpp"
 
 namespace convlab {
 namespace {
@@ -67,8 +67,8 @@ std::vector<Entrant> entrants_for(const Runners& runners, const Convolution& pro
   return entrants;
 }
 
-void race(benchmark::State& state, const Runners& runners, const ConvShape& shape, int threads,
-          const std::string& set) {
+void time_case(benchmark::State& state, const Runners& runners, const ConvShape& shape, int threads,
+               const std::string& set) {
   Random random(1);
   const Convolution problem = random_convolution(shape, true, random);
   std::vector<Entrant> entrants = entrants_for(runners, problem, threads);
@@ -150,8 +150,8 @@ int main(int argc, char** argv) try {
   for (const int threads : {1, 2}) {
     const auto add = [&](const std::string& name, const ConvShape& shape, const std::string& set) {
       const int turns = static_cast<int>(std::clamp(2e10 / shape.operations(), 5.0, 40.0));
-      add_case(fmt::format("{}/batch:{}/threads:{}", name, shape.N, threads), turns, race, runners, shape,
-               threads, set);
+      add_case(fmt::format("{}/batch:{}/threads:{}", name, shape.N, threads), turns, time_case, runners,
+               shape, threads, set);
     };
     for (const int batch : {1, 8}) {
       for (const Layer& layer : layer_set) add(layer.name(), layer.shape(batch), "layer set");

@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
-#include "02_winograd/solved_transforms.hpp"
+#include "benchmarks/solutions.hpp"
 #include "conv/algorithm.hpp"
 #include "conv/layer_set.hpp"
 #include "conv/oracle.hpp"
-#include "solutions.hpp"
 #include "tensor/random.hpp"
+#include "tests/02_winograd/solved_transforms.hpp"
 
 namespace convlab::winograd {
 namespace {

@@ -1,6 +1,6 @@
 # Finds the libraries. None is required: a missing one is named, and all that does not need it is built.
 
-# Sets CONVLAB_HAS_<feature> if every variable after `loss` is true.
+# Sets CONVLAB_HAS_<feature> if every variable after `loss` is true. If not, CONVLAB_NOT_BUILT gains the reason.
 macro(convlab_feature feature packages loss)
   set(CONVLAB_HAS_${feature} TRUE)
   foreach(found ${ARGN})
@@ -10,6 +10,7 @@ macro(convlab_feature feature packages loss)
   endforeach()
   if(NOT CONVLAB_HAS_${feature} AND NOT "${loss}" STREQUAL "")
     message(NOTICE "convlab: ${loss} without ${packages}.")
+    list(APPEND CONVLAB_NOT_BUILT "${loss} without ${packages}")
   endif()
 endmacro()
 
@@ -48,11 +49,11 @@ find_path(OPENCL_BINDINGS CL/opencl.hpp)
 convlab_feature(JSON nlohmann-json3-dev "the command is not built" nlohmann_json_FOUND)
 convlab_feature(TOML libtomlplusplus-dev "the command is not built" tomlplusplus_FOUND)
 convlab_feature(ARGUMENTS libcli11-dev "the command is not built" CLI11_FOUND)
-convlab_feature(COMMAND "" "" fmt_FOUND nlohmann_json_FOUND tomlplusplus_FOUND CLI11_FOUND)
+convlab_feature(DIGESTS libmd-dev "the command is not built" DIGEST_LIBRARY)
+convlab_feature(COMMAND "" "" fmt_FOUND nlohmann_json_FOUND tomlplusplus_FOUND CLI11_FOUND DIGEST_LIBRARY)
 convlab_feature(CHECKS catch2 "every check is unavailable" Catch2_FOUND)
 convlab_feature(SECCOMP libseccomp-dev "nothing can be confined" SECCOMP_LIBRARY)
-convlab_feature(GRADING "libarchive-dev, libcsv-dev and libmd-dev" "there is no grade"
-                LibArchive_FOUND CSV_LIBRARY DIGEST_LIBRARY)
+convlab_feature(GRADING "libarchive-dev and libcsv-dev" "there is no grade" LibArchive_FOUND CSV_LIBRARY)
 convlab_feature(HIGHWAY libhwy-dev "conv_simd and bench are unavailable" HIGHWAY_INCLUDE)
 convlab_feature(ONEDNN libdnnl-dev "bench has no oneDNN to race" DNNL_LIBRARY OpenMP_CXX_FOUND)
 convlab_feature(OPENCL "ocl-icd-opencl-dev and opencl-clhpp-headers" "OpenCL is unavailable"

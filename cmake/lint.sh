@@ -15,7 +15,7 @@ fi
 sources 'cpp\|hpp\|h\|cu\|cl' | xargs -0 clang-format --dry-run --Werror
 
 mkdir -p build/lint
-plug_in=tools/lint/skip_system_headers.cpp
+plug_in=tools/dev/lint/skip_system_headers.cpp
 llvm_headers=$(llvm-config --includedir)
 g++ -std=c++17 -Wall -Wextra -Werror -shared -fPIC -isystem "$llvm_headers" $plug_in -o build/lint/plug_in.so
 tidy='clang-tidy --quiet --load=build/lint/plug_in.so --checks=convlab-skip-system-headers'

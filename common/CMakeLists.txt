@@ -36,9 +36,17 @@ convlab_glob(train_sources common/train/*.cpp)
 convlab_library(train SOURCES ${train_sources} LINK convlab::graph $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 target_compile_options(convlab_train PRIVATE -O3)
 
+convlab_glob(sim_compiler_sources common/sim/compiler/*.cpp)
+convlab_library(sim_compiler SOURCES ${sim_compiler_sources} LINK convlab::check)
+target_compile_definitions(convlab_sim_compiler INTERFACE
+  "$<INSTALL_INTERFACE:CONVLAB_SIM_HEADERS=\"$<INSTALL_PREFIX>/${CONVLAB_COURSE}/common/sim/include\">")
+if(NOT PROJECT_IS_TOP_LEVEL)
+  target_compile_definitions(convlab_sim_compiler INTERFACE "CONVLAB_SIM_HEADERS=\"${CMAKE_CURRENT_SOURCE_DIR}/sim/include\"")
+endif()
+
 convlab_glob(sim_sources common/sim/*.cpp common/sim/ptx/*.cpp common/sim/program/*.cpp common/sim/memory/*.cpp
              common/sim/checkers/*.cpp common/sim/execution/*.cpp)
-convlab_library(sim SOURCES ${sim_sources} LINK convlab::system convlab::tensor ${CMAKE_DL_LIBS})
+convlab_library(sim SOURCES ${sim_sources} LINK convlab::sim_compiler ${CMAKE_DL_LIBS})
 # The loops over a warp's lanes are the whole cost. Rounding must stay as each instruction says.
 target_compile_options(convlab_sim PUBLIC -fopenmp-simd PRIVATE -O2 -fwrapv -ffp-contract=off -fno-semantic-interposition)
 

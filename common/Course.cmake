@@ -2,12 +2,15 @@
 
 convlab_library(remote SOURCES remote/child.cpp remote/post_mortem.cpp LINK convlab::check)
 
-convlab_glob(course_sources common/course/*.cpp)
+# One library, since a few large units compile sooner than many small ones.
+convlab_glob(course_sources common/curriculum/*.cpp common/sandbox/*.cpp common/compiler/*.cpp common/verdict/*.cpp
+             common/work_folder/*.cpp)
 convlab_library(course SOURCES ${course_sources}
-                LINK convlab::remote nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+                LINK convlab::remote convlab::sim_compiler nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
+                     ${DIGEST_LIBRARY} ${CMAKE_DL_LIBS})
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-ftrivial-auto-var-init=pattern CONVLAB_CAN_FILL_LOCALS)
-set_source_files_properties(course/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(compiler/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS
   "CONVLAB_VERSION=\"${PROJECT_VERSION}\";CONVLAB_COMPILER=\"${CMAKE_CXX_COMPILER}\";CONVLAB_FILL_LOCALS_FLAG=\"$<$<BOOL:${CONVLAB_CAN_FILL_LOCALS}>:-ftrivial-auto-var-init=pattern>\"")
 
 # Links the whole of convlab::tensor into a program that loads modules, and lets them call it.
@@ -17,7 +20,7 @@ function(convlab_loads_modules target)
   set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
 endfunction()
 
-convlab_library(child SOURCES remote/child_program/main.cpp remote/child_program/last_words.cpp
+convlab_library(child SOURCES remote/child_program/main.cpp remote/child_program/crash_handler.cpp
                 remote/child_program/moving_files.cpp)
 convlab_program(child-fast HELPER SOURCES $<TARGET_OBJECTS:convlab_child>)
 convlab_program(child-checked HELPER

@@ -1,8 +1,8 @@
 // Offers chapter 5's products to the benchmarks, with their operands prepared beforehand.
 #include "05_gemm/gemm.hpp"
-#include "05_gemm/sparse_calls.hpp"
 #include "peers/openblas.hpp"
 #include "remote/adapter.hpp"
+#include "tests/05_gemm/sparse_calls.hpp"
 
 namespace convlab::gemm {
 namespace {

@@ -18,7 +18,7 @@ __global__ void convolve(const float* input, int W, int radius, float* output) {
 
 void halo(const float* input, int W, const float* filter, int radius, float* output) {
   cudaMemcpyToSymbol(taps, filter, (2 * radius + 1) * sizeof(float));
-  convolve<<<tiles_for(W, block_size), block_size>>>(input, W, radius, output);
+  convolve<<<ceil_div(W, block_size), block_size>>>(input, W, radius, output);
 }
 
 }  // namespace convlab::tiling

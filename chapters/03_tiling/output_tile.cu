@@ -28,7 +28,7 @@ void output_tile(const float* input, Volume size, const float* filter, int radiu
   const int S = 2 * radius + 1;
   cudaMemcpyToSymbol(taps, filter, S * S * S * sizeof(float));
   const int span = side + 2 * radius;
-  const dim3 grid(tiles_for(size.W, side), tiles_for(size.H, side), tiles_for(size.D, side));
+  const dim3 grid(ceil_div(size.W, side), ceil_div(size.H, side), ceil_div(size.D, side));
   convolve<<<grid, dim3(side, side, side), span * span * span * sizeof(float)>>>(input, size, radius, output);
 }
 

@@ -26,8 +26,7 @@ __global__ void convolve(const float* input, Volume size, float* output) {
 
 void register_tile(const float* input, Volume size, const float* filter, float* output) {
   cudaMemcpyToSymbol(taps, filter, sizeof taps);
-  const dim3 grid(tiles_for(size.W, tile_width), tiles_for(size.H, tile_height),
-                  tiles_for(size.D, tile_depth));
+  const dim3 grid(ceil_div(size.W, tile_width), ceil_div(size.H, tile_height), ceil_div(size.D, tile_depth));
   convolve<<<grid, dim3(tile_width, tile_height)>>>(input, size, output);
 }
 

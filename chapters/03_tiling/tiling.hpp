@@ -13,15 +13,11 @@
 #include <cuda_runtime_api.h>
 
 #include "conv/window.hpp"
+#include "number/ceil_div.hpp"
 #include "tensor/fault.hpp"
 
 /// Chapter 3: convolution on a GPU, and the traffic that it causes.
 namespace convlab::tiling {
-
-/// How many tiles of `tile` cells it takes to cover `cells`: the quotient, rounded up.
-constexpr int tiles_for(int cells, int tile) {
-  return (cells + tile - 1) / tile;
-}
 
 /// Slides a filter along a signal on the device, with no padding: $y(q) = \sum_s x(q + s)\, w(s)$.
 ///
@@ -103,3 +99,5 @@ void bank_conflicts(const float* input, Volume size, const float* filter, float*
 void register_tile(const float* input, Volume size, const float* filter, float* output);
 
 }  // namespace convlab::tiling
+
+#include "compat/names/tiling.hpp"

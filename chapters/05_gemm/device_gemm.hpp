@@ -8,6 +8,7 @@
 #include <cuda_runtime_api.h>
 
 #include "conv/window.hpp"
+#include "number/ceil_div.hpp"
 #include "tensor/fault.hpp"
 
 namespace convlab::gemm {
@@ -20,11 +21,6 @@ struct Matrix {
   int columns;
   int ld;  ///< The leading dimension: `columns` or more, and perhaps odd.
 };
-
-/// How many tiles of `tile` cells it takes to cover `cells`.
-constexpr int tiles_for(int cells, int tile) {
-  return (cells + tile - 1) / tile;
-}
 
 /// Sets C to A·B.
 ///
@@ -68,3 +64,5 @@ inline constexpr int most_slices = 20;
 void fused_product(const float* M, const float* P, const float* N, int m, int n, int p, float* A);
 
 }  // namespace convlab::gemm
+
+#include "compat/names/device_gemm.hpp"

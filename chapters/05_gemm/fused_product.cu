@@ -17,7 +17,7 @@ __global__ void multiply(const float* M, const float* P, const float* N, int m, 
 }  // namespace
 
 void fused_product(const float* M, const float* P, const float* N, int m, int n, int p, float* A) {
-  const dim3 grid(tiles_for(n, tile_columns), tiles_for(m, tile_rows));
+  const dim3 grid(ceil_div(n, tile_columns), ceil_div(m, tile_rows));
   multiply<<<grid, dim3(tile_columns, tile_rows)>>>(M, P, N, m, n, p, A);
 }
 

@@ -15,7 +15,7 @@ __global__ void multiply(Matrix<const float> a, Matrix<const float> b, Matrix<fl
 }  // namespace
 
 void shared_gemm(Matrix<const float> a, Matrix<const float> b, Matrix<float> c) {
-  const dim3 grid(tiles_for(c.columns, side), tiles_for(c.rows, side));
+  const dim3 grid(ceil_div(c.columns, side), ceil_div(c.rows, side));
   multiply<<<grid, dim3(side, side)>>>(a, b, c);
 }
 

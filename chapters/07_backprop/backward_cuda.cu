@@ -20,7 +20,7 @@ __global__ void add_products(const float* input, const float* output_gradient, L
 void backward_cuda(const float* input, const float* output_gradient, Layer layer, float* filter_gradient) {
   const int weights = layer.K * layer.C * layer.R * layer.S;
   // TODO: the blocks will add to filter_gradient, so something must happen to it first.
-  const dim3 grid(weights, gemm::tiles_for(layer.N * layer.P * layer.Q, block_products));
+  const dim3 grid(weights, ceil_div(layer.N * layer.P * layer.Q, block_products));
   add_products<<<grid, threads>>>(input, output_gradient, layer, filter_gradient);
 }
 

@@ -6,6 +6,7 @@
 
 #include "08_libraries/transforms.hpp"
 #include "conv/window.hpp"
+#include "number/ceil_div.hpp"
 #include "tensor/tensor.hpp"
 
 /// Chapter 8: the term project.
@@ -14,13 +15,8 @@ namespace convlab::libraries {
 /// The channels that lie side by side in memory. Sixteen floats are one cache line.
 inline constexpr int block_channels = 16;
 
-/// The blocks that hold this many channels.
-constexpr int blocks_of(int channels) {
-  return (channels + block_channels - 1) / block_channels;
-}
-
-/// Images in blocks of channels, N × blocks_of(C) × H × W × 16, dense and aligned to 64 bytes. Channel c of a
-/// pixel is at `(n, c / 16, h, w, c % 16)`. The spare channels of the last block are 0.
+/// Images in blocks of channels, N × ceil_div(C, 16) × H × W × 16, dense and aligned to 64 bytes. Channel c
+/// of a pixel is at `(n, c / 16, h, w, c % 16)`. The spare channels of the last block are 0.
 template <class T>
 using Blocked = View<T, 5>;
 
@@ -56,3 +52,5 @@ void cpu_winograd(Blocked<const float> input, const Prepared& prepared, View<con
                   Padding padding, int threads, Blocked<float> output);
 
 }  // namespace convlab::libraries
+
+#include "compat/names/cpu_winograd.hpp"

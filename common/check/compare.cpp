@@ -24,10 +24,10 @@ bool comes_from_unwritten(float value) {
   return (std::bit_cast<std::uint32_t>(value) & ~sign_bit) == (unwritten_bits | quiet_bit);
 }
 
-Position position_of(std::size_t cell, const std::vector<int>& extents) {
+Position position_of(std::size_t element, const std::vector<int>& extents) {
   Position position(extents.size());
-  for (std::size_t axis = extents.size(); axis-- > 0; cell /= extents[axis]) {
-    position[axis] = static_cast<int>(cell % extents[axis]);
+  for (std::size_t axis = extents.size(); axis-- > 0; element /= extents[axis]) {
+    position[axis] = static_cast<int>(element % extents[axis]);
   }
   return position;
 }
@@ -37,20 +37,21 @@ std::string array_name(const Expected& expected) {
 }
 
 // Where there are gradients, "output" would be taken for the forward pass's.
-std::string cell_noun(const Expected& expected) {
+std::string element_noun(const Expected& expected) {
   return expected.name.empty() ? "output" : "cell";
 }
 
 // In ascending order.
-std::vector<std::size_t> wrong_cells(const std::vector<float>& actual, const Expected& expected) {
+std::vector<std::size_t> wrong_elements(const std::vector<float>& actual, const Expected& expected) {
   std::vector<std::size_t> wrong;
-  for (std::size_t cell = 0; cell < actual.size(); ++cell) {
-    if (!is_close(actual[cell], expected.values[cell], expected.limits[cell])) wrong.push_back(cell);
+  for (std::size_t element = 0; element < actual.size(); ++element) {
+    if (!is_close(actual[element], expected.values[element], expected.limits[element]))
+      wrong.push_back(element);
   }
   return wrong;
 }
 
-// The plane that holds the worst cell, cropped around that cell.
+// The plane that holds the worst element, cropped around that element.
 std::string error_map(const std::vector<float>& actual, const Expected& expected, std::size_t worst) {
   const std::vector<int>& extents = expected.extents;
   const int width = extents.back();
@@ -67,9 +68,9 @@ std::string error_map(const std::vector<float>& actual, const Expected& expected
   for (int row = top; row < bottom; ++row) {
     std::vector<std::string> marks;
     for (int column = left; column < right; ++column) {
-      const std::size_t cell = plane + static_cast<std::size_t>(row) * width + column;
-      const bool right_value = is_close(actual[cell], expected.values[cell], expected.limits[cell]);
-      marks.emplace_back(right_value ? "·" : is_unwritten(actual[cell]) ? "?" : "✗");
+      const std::size_t element = plane + static_cast<std::size_t>(row) * width + column;
+      const bool right_value = is_close(actual[element], expected.values[element], expected.limits[element]);
+      marks.emplace_back(right_value ? "·" : is_unwritten(actual[element]) ? "?" : "✗");
     }
     lines.push_back(join(marks, " "));
   }
@@ -87,13 +88,13 @@ std::string error_map(const std::vector<float>& actual, const Expected& expected
 std::string diagnose_values(const std::vector<float>& actual, const Expected& expected,
                             const std::vector<std::size_t>& wrong) {
   const auto all_wrong = [&](auto is_such) {
-    return std::ranges::all_of(wrong, [&](std::size_t cell) { return is_such(actual[cell]); });
+    return std::ranges::all_of(wrong, [&](std::size_t element) { return is_such(actual[element]); });
   };
   if (all_wrong(is_unwritten)) {
     return wrong.size() == actual.size()
-               ? (actual.size() == 1 ? "" : fmt::format("No {} was written.", cell_noun(expected)))
+               ? (actual.size() == 1 ? "" : fmt::format("No {} was written.", element_noun(expected)))
                : fmt::format("The {}s marked ? were never written. All the others are right.",
-                             cell_noun(expected));
+                             element_noun(expected));
   }
   if (all_wrong(comes_from_unwritten)) {
     return fmt::format(
@@ -125,32 +126,32 @@ bool is_close(double actual, double expected, double limit) {
 }
 
 bool matches(const std::vector<float>& actual, const Expected& expected) {
-  return wrong_cells(actual, expected).empty();
+  return wrong_elements(actual, expected).empty();
 }
 
 bool is_unwritten(float value) {
   return std::bit_cast<std::uint32_t>(value) == unwritten_bits;
 }
 
-std::size_t worst_cell(const std::vector<float>& actual, const Expected& expected) {
-  return std::ranges::max(wrong_cells(actual, expected), {}, [&](std::size_t cell) {
-    return std::isnan(actual[cell]) ? HUGE_VAL : std::abs(actual[cell] - expected.values[cell]);
+std::size_t worst_element(const std::vector<float>& actual, const Expected& expected) {
+  return std::ranges::max(wrong_elements(actual, expected), {}, [&](std::size_t element) {
+    return std::isnan(actual[element]) ? HUGE_VAL : std::abs(actual[element] - expected.values[element]);
   });
 }
 
 std::optional<Failure> compare(const std::vector<float>& actual, const Expected& expected) {
-  const std::vector<std::size_t> wrong = wrong_cells(actual, expected);
+  const std::vector<std::size_t> wrong = wrong_elements(actual, expected);
   if (wrong.empty()) return std::nullopt;
 
-  const std::size_t worst = worst_cell(actual, expected);
-  const std::string cell =
+  const std::size_t worst = worst_element(actual, expected);
+  const std::string element =
       fmt::format("{}({}) {}, expected {:.7g} ± {:.1g}", array_name(expected),
                   join_numbers(position_of(worst, expected.extents), ", "), describe_value(actual[worst]),
                   expected.values[worst], expected.limits[worst]);
   if (actual.size() == 1)
-    return Failure{.summary = cell, .diagnosis = diagnose_values(actual, expected, wrong)};
+    return Failure{.summary = element, .diagnosis = diagnose_values(actual, expected, wrong)};
   return Failure{.summary = fmt::format("{} of {} {}s {} wrong. Worst: {}", wrong.size(), actual.size(),
-                                        cell_noun(expected), wrong.size() == 1 ? "is" : "are", cell),
+                                        element_noun(expected), wrong.size() == 1 ? "is" : "are", element),
                  .picture = error_map(actual, expected, worst),
                  .diagnosis = diagnose_values(actual, expected, wrong)};
 }
@@ -159,7 +160,8 @@ std::string error_pattern(const std::vector<float>& actual, const Expected& expe
                           const std::vector<std::string>& axis_names) {
   const std::vector<int>& extents = expected.extents;
   std::vector<Position> wrong;
-  for (const std::size_t cell : wrong_cells(actual, expected)) wrong.push_back(position_of(cell, extents));
+  for (const std::size_t element : wrong_elements(actual, expected))
+    wrong.push_back(position_of(element, extents));
   if (wrong.size() < 2) return {};
   const auto all_wrong = [&](auto is_such) { return std::ranges::all_of(wrong, is_such); };
 
@@ -171,7 +173,7 @@ std::string error_pattern(const std::vector<float>& actual, const Expected& expe
     }
     const int index = wrong.front()[axis];
     if (wrong.size() == per_index && all_wrong([&](auto& at) { return at[axis] == index; })) {
-      return fmt::format("Only the {}s of {} {} are wrong.", cell_noun(expected), axis_names[axis], index);
+      return fmt::format("Only the {}s of {} {} are wrong.", element_noun(expected), axis_names[axis], index);
     }
   }
 

@@ -10,7 +10,7 @@
 
 namespace convlab {
 
-/// What the judge fills outputs with: a signalling NaN. Arithmetic on it gives a quiet NaN, so a cell
+/// What the judge fills outputs with: a signalling NaN. Arithmetic on it gives a quiet NaN, so an element
 /// that was never written can be told from one that was added to.
 float unwritten();
 
@@ -28,19 +28,21 @@ bool is_close(double actual, double expected, double limit);
 /// Whether every element is within its limit.
 bool matches(const std::vector<float>& actual, const Expected& expected);
 
-/// The index of the cell that is furthest from right. Some cell must be wrong.
-std::size_t worst_cell(const std::vector<float>& actual, const Expected& expected);
+/// The index of the element that is furthest from right. Some element must be wrong.
+std::size_t worst_element(const std::vector<float>& actual, const Expected& expected);
 
-/// Whether a cell still holds what unwritten() gave it.
+/// Whether an element still holds what unwritten() gave it.
 bool is_unwritten(float value);
 
-/// Nothing if `actual` matches. Otherwise the count of wrong cells, the worst one, a map, and a
+/// Nothing if `actual` matches. Otherwise the count of wrong elements, the worst one, a map, and a
 /// diagnosis if the values themselves give the cause away.
 std::optional<Failure> compare(const std::vector<float>& actual, const Expected& expected);
 
-/// Where the wrong cells lie, if that is a telling place: the border, the last rows or columns, or one
+/// Where the wrong elements lie, if that is a telling place: the border, the last rows or columns, or one
 /// index of a leading axis. `axis_names` names those axes, as "image" and "filter". Otherwise empty.
 std::string error_pattern(const std::vector<float>& actual, const Expected& expected,
                           const std::vector<std::string>& axis_names);
 
 }  // namespace convlab
+
+#include "compat/names/compare.hpp"

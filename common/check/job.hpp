@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "check/child_setup.hpp"
 #include "check/failure.hpp"
-#include "remote/child.hpp"
 
 namespace convlab {
 

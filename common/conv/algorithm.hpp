@@ -64,10 +64,11 @@ struct ConvCall {
   void as_products(Multiply multiply) const {
     const int K = filter.extent(0);
     const int C = filter.extent(1);
-    const int cells = static_cast<int>(output[0][0].size());
+    const int elements = static_cast<int>(output[0][0].size());
     for (int n = 0; n < output.extent(0); ++n)
-      multiply(View<const float, 2>(filter.data(), {K, C}), View<const float, 2>(input[n].data(), {C, cells}),
-               View<float, 2>(output[n].data(), {K, cells}));
+      multiply(View<const float, 2>(filter.data(), {K, C}),
+               View<const float, 2>(input[n].data(), {C, elements}),
+               View<float, 2>(output[n].data(), {K, elements}));
     add_bias();
   }
 
@@ -86,7 +87,7 @@ struct ConvCall {
     const int group_channels = filter.extent(1);
     const int group_filters = filter.extent(0) / groups;
     Tensor<float, 3> term(output[0][0].extents(),
-                          __builtin_nanf(""));  // So that a cell that is never written shows.
+                          __builtin_nanf(""));  // So that an element that is never written shows.
     for_each_index(Extents<3>{output.extent(0), output.extent(1), group_channels}, [&](const Extents<3>& at) {
       const auto [n, k, c] = at;
       convolve(input[n][k / group_filters * group_channels + c], filter[k][c], term.view());

@@ -17,10 +17,10 @@ class TermSums {
               std::vector<double>(element_count(extents))} {}
 
   // The chain rule: each output's movement, times that output's gradient.
-  void add(long cell, const double* movements, const float* gradients, long outputs) {
+  void add(long element, const double* movements, const float* gradients, long outputs) {
     for (long i = 0; i < outputs; ++i) {
-      sums_.values[cell] += movements[i] * gradients[i];
-      sums_.limits[cell] += std::abs(movements[i] * gradients[i]);
+      sums_.values[element] += movements[i] * gradients[i];
+      sums_.limits[element] += std::abs(movements[i] * gradients[i]);
     }
   }
 
@@ -33,7 +33,8 @@ class TermSums {
   Expected sums_;
 };
 
-// `count` arrays of that shape but for the first axis. Each is 0 but for a 1, which moves on by a cell.
+// `count` arrays of that shape, except for the first axis. Each is 0 except for a 1, which moves on by an
+// element.
 Tensor<float, 5> nudges(Extents<5> extents, int count) {
   extents[0] = count;
   Tensor<float, 5> all(extents);
@@ -48,24 +49,25 @@ long terms_of_a_weight(const Convolution& problem) {
 }  // namespace
 
 Tensor<double, 2> input_sensitivities(const Convolution& problem) {
-  const int cells = static_cast<int>(problem.input[0].size());
+  const int elements = static_cast<int>(problem.input[0].size());
   Convolution nudged = problem;
-  nudged.input = nudges(problem.input.extents(), cells);
+  nudged.input = nudges(problem.input.extents(), elements);
   nudged.bias = Tensor<float, 1>(problem.bias.extents());
   Extents<5> outputs = problem.output_gradient.extents();
-  outputs[0] = cells;
+  outputs[0] = elements;
   const std::vector<double> moved = oracle(nudged, outputs).values;
   return Tensor<double, 2>::copy_of(
-      View<const double, 2>(moved.data(), {cells, static_cast<int>(problem.output_gradient[0].size())}));
+      View<const double, 2>(moved.data(), {elements, static_cast<int>(problem.output_gradient[0].size())}));
 }
 
 Expected input_gradient_oracle(const Convolution& problem) {
   const Tensor<double, 2> moved = input_sensitivities(problem);
-  const auto [cells, outputs] = moved.extents();
+  const auto [elements, outputs] = moved.extents();
   TermSums sums(problem.input.extents());
   for (int n = 0; n < problem.input.extent(0); ++n) {
-    for (int cell = 0; cell < cells; ++cell)
-      sums.add(long{n} * cells + cell, moved[cell].data(), problem.output_gradient[n].data(), outputs);
+    for (int element = 0; element < elements; ++element)
+      sums.add(long{n} * elements + element, moved[element].data(), problem.output_gradient[n].data(),
+               outputs);
   }
   return sums.in_float(problem.filter.size() / problem.input.extent(1));
 }

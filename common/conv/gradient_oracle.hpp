@@ -17,7 +17,8 @@ inline Convolution random_backward_problem(const ConvShape& shape, Random& rando
   return problem;
 }
 
-/// How much each output of an image moves when one cell of that image goes up by 1: a row for each cell.
+/// How much each output of an image moves when one element of that image goes up by 1: a row for each
+/// element.
 Tensor<double, 2> input_sensitivities(const Convolution& problem);
 
 /// The gradient of the input, given Convolution::output_gradient. The time grows with the square of an image.

@@ -5,6 +5,7 @@
 #include <array>
 #include <string>
 
+#include "compat/members.hpp"
 #include "conv/convolution.hpp"
 
 namespace convlab {
@@ -21,8 +22,9 @@ struct Layer {
     return {batch, channels, channels, {1, size, size}, {1, 3, 3}, {.rows = padded, .cols = padded}};
   }
 
-  /// The matrix product that it becomes when one image is unrolled, as a layer of 1×1 filters.
-  ConvShape unrolled() const { return {1, 9 * channels, channels, {1, size, size}}; }
+  /// The matrix product that it becomes by im2col of one image, as a layer of 1×1 filters.
+  ConvShape as_gemm() const { return {1, 9 * channels, channels, {1, size, size}}; }
+  CONVLAB_FORMER_METHOD(unrolled, as_gemm)
 
   /// As "resnet_64x56".
   std::string name() const {

@@ -11,20 +11,20 @@ namespace {
 
 constexpr int block_size = 4;
 
-// Along one axis, an input cell meets a tap in the sum of an output.
+// Along one axis, an input element meets a tap in the sum of an output.
 struct Meeting {
-  int cell;
+  int element;
   int tap;
   int output;
 };
 
-std::vector<Meeting> meetings(int cells, int taps, Axis axis, int first_output, int outputs) {
+std::vector<Meeting> meetings(int elements, int taps, Axis axis, int first_output, int outputs) {
   std::vector<Meeting> found;
-  for (int cell = 0; cell < cells; ++cell) {
+  for (int element = 0; element < elements; ++element) {
     for (int tap = 0; tap < taps; ++tap) {
-      const auto [steps, rest] = std::div(cell + axis.pad_before - tap * axis.dilation, axis.stride);
+      const auto [steps, rest] = std::div(element + axis.pad_before - tap * axis.dilation, axis.stride);
       const int output = steps - first_output;
-      if (rest == 0 && output >= 0 && output < outputs) found.push_back({cell, tap, output});
+      if (rest == 0 && output >= 0 && output < outputs) found.push_back({element, tap, output});
     }
   }
   return found;
@@ -50,12 +50,12 @@ Expected scatter(const Convolution& problem, const Extents<5>& corner, const Ext
     const int k = corner[1] + at[2];
     const auto [group, channel] = std::div(at[1], shape.C / shape.groups);
     if (group != k * shape.groups / shape.K) return;
-    const View<const float, 3> cells = problem.input[corner[0] + at[0]][at[1]];
+    const View<const float, 3> elements = problem.input[corner[0] + at[0]][at[1]];
     const View<const float, 3> taps = problem.filter[k][channel];
     for (const Meeting& z : planes) {
       for (const Meeting& y : rows) {
         for (const Meeting& x : cols) {
-          const double term = double{cells(z.cell, y.cell, x.cell)} * taps(z.tap, y.tap, x.tap);
+          const double term = double{elements(z.element, y.element, x.element)} * taps(z.tap, y.tap, x.tap);
           add({at[0], at[2], z.output, y.output, x.output}, term);
         }
       }
@@ -77,7 +77,7 @@ Expected oracle_block(const Convolution& problem, Random& random, Extents<5>& co
   Extents<5> extents{};
   for (std::size_t axis = 0; axis < whole.size(); ++axis) {
     extents[axis] = std::min(axis < 2 ? 1 : block_size, whole[axis]);
-    // Clamping makes a border cell as likely to be covered as an inner one.
+    // Clamping makes a border element as likely to be covered as an inner one.
     const int start = random.integer(1 - extents[axis], whole[axis] - 1);
     corner[axis] = std::clamp(start, 0, whole[axis] - extents[axis]);
   }

@@ -21,11 +21,11 @@ void for_each_sample(const Convolution& problem, Random& random, Visit visit) {
     const Expected expected = oracle_block(problem, random, corner);
     Extents<5> extents{};
     std::ranges::copy(expected.extents, extents.begin());
-    std::size_t cell = 0;
+    std::size_t element = 0;
     for_each_index(extents, [&](Extents<5> at) {
       std::ranges::transform(at, corner, at.begin(), std::plus{});
-      visit(at, expected.values[cell], expected.limits[cell]);
-      ++cell;
+      visit(at, expected.values[element], expected.limits[element]);
+      ++element;
     });
   }
 }

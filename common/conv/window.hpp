@@ -6,10 +6,10 @@ namespace convlab {
 
 /// How the filter slides along one axis.
 struct Axis {
-  int stride = 1;      ///< The filter moves this many cells from one output to the next.
-  int pad_before = 0;  ///< Zeros imagined before the first cell: above it, or to its left.
-  int pad_after = 0;   ///< Zeros imagined after the last cell.
-  int dilation = 1;    ///< Neighbouring taps of the filter lie this many cells apart.
+  int stride = 1;      ///< The filter moves this many elements from one output to the next.
+  int pad_before = 0;  ///< Zeros imagined before the first element: above it, or to its left.
+  int pad_after = 0;   ///< Zeros imagined after the last element.
+  int dilation = 1;    ///< Neighbouring taps of the filter lie this many elements apart.
 };
 
 /// How the filter slides over a plane.
@@ -25,7 +25,7 @@ struct Window3 {
   Axis cols;   ///< Across it: W, S and Q.
 };
 
-/// The size of a volume, or of a block of one. Cell (z, y, x) is at `(z * H + y) * W + x`.
+/// The size of a volume, or of a block of one. Element (z, y, x) is at `(z * H + y) * W + x`.
 struct Volume {
   int D = 1;  ///< Planes, along z.
   int H = 1;  ///< Rows, along y.

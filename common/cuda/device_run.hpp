@@ -9,7 +9,7 @@ namespace convlab {
 
 /// How to make the call.
 struct RunOptions {
-  sim::Sabotage sabotage;  ///< A card ignores it.
+  sim::Sabotage sabotage;  ///< A GPU ignores it.
   bool is_timed = false;
 };
 
@@ -24,11 +24,11 @@ struct PeerTime {
 /// How it went.
 struct DeviceRun {
   bool is_simulated = false;
-  sim::Inspection seen;              ///< Empty on a card.
-  std::vector<sim::Author> authors;  ///< Of each word of the last output. Empty on a card.
+  sim::Inspection seen;              ///< Empty on a GPU.
+  std::vector<sim::Author> authors;  ///< Of each word of the last output. Empty on a GPU.
   std::string error;                 ///< The name of the error that CUDA was left with, if any.
   std::string returned;              ///< The name of the one that the function returned, if any.
-  double seconds = 0;                ///< Of a timed call, by the card's events.
+  double seconds = 0;                ///< Of a timed call, by the GPU's events.
   std::vector<PeerTime> peers;       ///< Of a timed call.
 
   auto fields() { return std::tie(is_simulated, seen, authors, error, returned, seconds, peers); }

@@ -8,6 +8,8 @@
 #include <tuple>
 #include <vector>
 
+#include "compat/members.hpp"
+
 /// Computations on matrices, and chapter 6, which analyses and optimises them.
 namespace convlab::graph {
 
@@ -31,13 +33,14 @@ struct Submatrix {
   Range rows;
   Range cols;
 
-  bool is_empty() const { return matrix == 0; }                                ///< Whether it is no operand.
-  long cells() const { return static_cast<long>(rows.size()) * cols.size(); }  ///< Its area.
-  /// Whether it holds every cell of `other`.
+  bool is_empty() const { return matrix == 0; }  ///< Whether it is no operand.
+  long elements() const { return static_cast<long>(rows.size()) * cols.size(); }  ///< Its area.
+  CONVLAB_FORMER_METHOD(cells, elements)
+  /// Whether it holds every element of `other`.
   bool contains(const Submatrix& other) const {
     return matrix == other.matrix && rows.contains(other.rows) && cols.contains(other.cols);
   }
-  /// Whether some cell is in both.
+  /// Whether some element is in both.
   bool overlaps(const Submatrix& other) const {
     return matrix == other.matrix && rows.overlaps(other.rows) && cols.overlaps(other.cols);
   }
@@ -56,7 +59,7 @@ struct Matrix {
 /// How a component treats its target, in one direction.
 struct Behaviour {
   bool adds = false;               ///< It adds to the target, and does not overwrite it.
-  bool may_work_in_place = false;  ///< The target may be the very same cells as the main source.
+  bool may_work_in_place = false;  ///< The target may be the very same elements as the main source.
 
   bool operator==(const Behaviour&) const = default;
 };
@@ -80,7 +83,7 @@ struct Component {
 
 /// What a command does. T is its target, and S its first source.
 enum class Kind {
-  allocate,    ///< Sets memory aside for T, a whole matrix. Its cells are undefined.
+  allocate,    ///< Sets memory aside for T, a whole matrix. Its elements are undefined.
   free,        ///< Gives back the memory of T, a whole matrix.
   input,       ///< Allocates T, a whole matrix, and fills it with the user's data.
   output,      ///< Shows S, a whole matrix, to the user, who may go on looking while it is left alone.

@@ -9,8 +9,9 @@
 namespace convlab::graph {
 namespace {
 
-void fill_cells(View<float, 2> cells, float value) {
-  for (int row = 0; row < cells.extent(0); ++row) std::fill_n(cells[row].data(), cells.extent(1), value);
+void fill_elements(View<float, 2> elements, float value) {
+  for (int row = 0; row < elements.extent(0); ++row)
+    std::fill_n(elements[row].data(), elements.extent(1), value);
 }
 
 // A side with one row uses that row each time: so this repeats a source's row, or sums into a target's.
@@ -59,7 +60,7 @@ void Executor::step(const Command& command) {
     case Kind::output:
       return network_.output(command, source(0));
     case Kind::fill:
-      return fill_cells(view(command.target), command.alpha);
+      return fill_elements(view(command.target), command.alpha);
     case Kind::copy:
     case Kind::add:
     case Kind::sum:
@@ -98,8 +99,9 @@ void Executor::change_state(int matrix, State from, State to) {
 
 void Executor::allocate(int matrix) {
   change_state(matrix, State::unborn, State::usable);
-  if (offsets_.empty()) storage_[matrix].resize(computation_.whole(matrix).cells());
-  if (fills_with_nan_) fill_cells(view(computation_.whole(matrix)), std::numeric_limits<float>::quiet_NaN());
+  if (offsets_.empty()) storage_[matrix].resize(computation_.whole(matrix).elements());
+  if (fills_with_nan_)
+    fill_elements(view(computation_.whole(matrix)), std::numeric_limits<float>::quiet_NaN());
 }
 
 }  // namespace convlab::graph

@@ -1,5 +1,5 @@
 /// @file
-/// Runs a computation. Memory is full of NaN until it is written, so a read of an undefined cell shows.
+/// Runs a computation. Memory is full of NaN until it is written, so a read of an undefined element shows.
 #pragma once
 
 #include <stdexcept>
@@ -9,7 +9,7 @@
 
 namespace convlab::graph {
 
-/// All that a computation calls on: the user, and the components. An empty operand is a view of no cells.
+/// All that a computation calls on: the user, and the components. An empty operand is a view of no elements.
 class Network {
  public:
   using Source = View<const float, 2>;
@@ -51,7 +51,7 @@ class Executor {
   /// Whether a matrix is allocated, and not compressed.
   bool is_usable(int matrix) const { return states_[matrix] == State::usable; }
 
-  /// The cells of an operand.
+  /// The elements of an operand.
   View<float, 2> view(const Submatrix& operand);
 
  private:

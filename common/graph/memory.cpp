@@ -15,7 +15,7 @@ long peak_bytes(const Computation& computation) {
     if (kind == Kind::allocate || kind == Kind::input || kind == Kind::decompress)
       bytes = computation.matrices[command.target.matrix].bytes();
     if (kind == Kind::compress)
-      bytes = command.target.cells() * (command.label.find("int8") != std::string::npos ? 1 : 2);
+      bytes = command.target.elements() * (command.label.find("int8") != std::string::npos ? 1 : 2);
     if (kind == Kind::free) bytes = 0;
     total += bytes;
     peak = std::max(peak, total);

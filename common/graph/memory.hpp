@@ -29,7 +29,7 @@ inline std::vector<Block> blocks_of(const Computation& computation) {
   return blocks;
 }
 
-/// The most bytes that are ever allocated at once. A compressed matrix takes one or two for each cell.
+/// The most bytes that are ever allocated at once. A compressed matrix takes one or two for each element.
 /// It is not linked into an exercise, which has Profile instead.
 long peak_bytes(const Computation& computation);
 

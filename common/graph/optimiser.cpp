@@ -62,12 +62,12 @@ std::string why_unusable(const std::vector<Block>& blocks, const std::vector<lon
 }
 
 bool is_small_enough_to_verify(const Computation& original, const Optimised& optimised) {
-  long cells = 0;
+  long elements = 0;
   for (const Command& command : original.commands) {
-    for (const Submatrix& operand : command.operands()) cells += operand.cells();
+    for (const Submatrix& operand : command.operands()) elements += operand.elements();
   }
   const long bytes = std::max(Profile(blocks_of(original)).peak(), optimised.arena_bytes);
-  return cells <= 1L << 31 && bytes <= 1L << 30;
+  return elements <= 1L << 31 && bytes <= 1L << 30;
 }
 
 std::string why_unverified(const Computation& original, const Optimised& optimised) {

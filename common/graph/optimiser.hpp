@@ -40,7 +40,7 @@ Optimised optimise(const Computation& computation, const Passes& passes);
 /// overlap.
 std::string why_unusable(const std::vector<Block>& blocks, const std::vector<long>& offsets);
 
-/// Whether running both fits in 1 GiB, and touches at most 2³¹ cells.
+/// Whether running both fits in 1 GiB, and touches at most 2³¹ elements.
 bool is_small_enough_to_verify(const Computation& original, const Optimised& optimised);
 
 /// Runs both on stand-ins, the optimised one in its arena. Returns how they differ, or nothing if they do

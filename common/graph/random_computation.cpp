@@ -7,7 +7,7 @@
 namespace convlab::graph {
 namespace {
 
-// Proposes commands at random, and keeps those that read only defined cells.
+// Proposes commands at random, and keeps those that read only defined elements.
 class Scribbler {
  public:
   explicit Scribbler(Random& random) : random_(random) { body_.components = sample_components(); }
@@ -48,7 +48,7 @@ class Scribbler {
   }
 
   template <class Visit>
-  static void each_cell(const Submatrix& part, Visit visit) {
+  static void each_element(const Submatrix& part, Visit visit) {
     for (int row = part.rows.begin; row < part.rows.end; ++row) {
       for (int col = part.cols.begin; col < part.cols.end; ++col) visit(std::array{part.matrix, row, col});
     }
@@ -56,7 +56,7 @@ class Scribbler {
 
   bool is_defined(const Submatrix& part) const {
     bool all = true;
-    each_cell(part, [&](std::array<int, 3> cell) { all &= defined_.contains(cell); });
+    each_element(part, [&](std::array<int, 3> element) { all &= defined_.contains(element); });
     return all;
   }
 
@@ -135,7 +135,7 @@ class Scribbler {
     if (accumulates && !is_defined(command.target))
       keep(fill(chance(70) ? body_.whole(command.target.matrix) : command.target));
     body_.commands.push_back(command);
-    each_cell(command.target, [&](std::array<int, 3> cell) { defined_.insert(cell); });
+    each_element(command.target, [&](std::array<int, 3> element) { defined_.insert(element); });
   }
 
   Random& random_;

@@ -95,7 +95,7 @@ class ListingReader {
       line.expect(")");
       if (std::min(rows, cols) < 1)
         throw BadLine(fmt::format("m{} is {}×{}, so has no cell", next, rows, cols));
-      if (std::max(rows, cols) > longest_side || static_cast<long>(rows) * cols > most_cells) {
+      if (std::max(rows, cols) > longest_side || static_cast<long>(rows) * cols > most_elements) {
         throw BadLine(fmt::format("m{} is {}×{}, and the limit is 2²⁴ rows or columns, and 2³⁶ cells", next,
                                   rows, cols));
       }

@@ -9,7 +9,7 @@ namespace convlab::graph {
 inline constexpr int most_matrices = 1'000'000;  ///< In one computation.
 inline constexpr int most_commands = 1'000'000;  ///< In one computation, once its lists of rows are split.
 inline constexpr int longest_side = 1 << 24;     ///< Of a matrix.
-inline constexpr long most_cells = 1L << 36;     ///< Of a matrix.
+inline constexpr long most_elements = 1L << 36;  ///< Of a matrix.
 
 /// A computation, and where it came from.
 struct Listing {
@@ -24,3 +24,5 @@ Listing read_computation(std::string_view bytes, const std::string& file, const 
                          int which = 1);
 
 }  // namespace convlab::graph
+
+#include "compat/names/reader.hpp"

@@ -29,10 +29,10 @@ struct Digest {
     return add(name.size());
   }
 
-  Digest& add(Network::Source cells) {
-    const auto [rows, cols] = cells.extents();
+  Digest& add(Network::Source elements) {
+    const auto [rows, cols] = elements.extents();
     for (int row = 0; row < rows; ++row) {
-      const float* values = &cells(row, 0);
+      const float* values = &elements(row, 0);
       for (int col = 0; col < cols; ++col) {
         is_defined &= !std::isnan(values[col]);
         add(values[col] == 0 ? 0 : std::bit_cast<std::uint32_t>(values[col]));  // -0 equals 0.
@@ -42,11 +42,11 @@ struct Digest {
   }
 
   // Numbers from -1 to 1, which follow from the digest and their place.
-  void write(Network::Target cells, bool adds) const {
-    const auto [rows, cols] = cells.extents();
+  void write(Network::Target elements, bool adds) const {
+    const auto [rows, cols] = elements.extents();
     std::uint64_t place = bits;
     for (int row = 0; row < rows; ++row) {
-      float* values = &cells(row, 0);
+      float* values = &elements(row, 0);
       for (int col = 0; col < cols; ++col) {
         const float value = static_cast<float>(scrambled(scrambled(++place)) >> 40) * 0x1p-23F - 1;
         values[col] = is_defined ? value + (adds ? values[col] : 0) : std::numeric_limits<float>::quiet_NaN();

@@ -17,8 +17,8 @@ struct Effect {
   bool is_kept = true;       ///< An output that is still there, unchanged, at the end.
 };
 
-/// Each stand-in reads every cell of its sources, and adds to or overwrites every cell of its target, as the
-/// real one does. Each result depends on all that was read, so no change to a value goes unseen.
+/// Each stand-in reads every element of its sources, and adds to or overwrites every element of its target,
+/// as the real one does. Each result depends on all that was read, so no change to a value goes unseen.
 class StandIns : public Network {
  public:
   explicit StandIns(const Computation& computation) : computation_(computation) {}

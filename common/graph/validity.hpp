@@ -13,10 +13,10 @@ std::string why_outside(const Computation& computation, const Submatrix& operand
 /// about a command that fails this.
 std::string why_malformed(const Computation& computation, const Command& command);
 
-/// The complaint that two operands' shapes differ.
+/// The diagnostic that two operands' shapes differ.
 std::string shapes_differ(const Computation& computation, const Submatrix& to, const Submatrix& from);
 
-/// Why a command would overwrite cells that it is still reading; empty if it would not.
+/// Why a command would overwrite elements that it is still reading; empty if it would not.
 std::string why_overlapping(const Computation& computation, const Command& command);
 
 /// Why the result of a pass is not sound in those ways, or has other matrices or components than it was

@@ -9,7 +9,7 @@ namespace convlab {
 /// What a value was computed from.
 enum class Origin : int {
   constant,  ///< Literals alone.
-  data,      ///< Sums of input cells, scaled by constants.
+  data,      ///< Sums of input elements, scaled by constants.
   filter,    ///< Sums of filter taps, scaled by constants.
   product,   ///< Sums of data times filter: what a convolution's outputs are.
   other,     ///< Anything else, such as data plus filter.
@@ -49,7 +49,7 @@ class Counted {
   /// What this value was computed from.
   constexpr Origin origin() const { return origin_; }
 
-  /// Whether this is a constant 0, such as a cell of padding.
+  /// Whether this is a constant 0, such as an element of padding.
   constexpr bool is_constant_zero() const { return origin_ == Origin::constant && value_ == 0; }
 
   friend constexpr Counted operator-(Counted a) { return {-a.value_, a.origin_}; }

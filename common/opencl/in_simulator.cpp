@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "course/opencl_build.hpp"
+#include "compiler/opencl_build.hpp"
 #include "opencl/runners.hpp"
 #include "sim/execution/launch.hpp"
 
@@ -91,9 +91,9 @@ class Simulation {
     DeviceRun run{.is_simulated = true, .seen = {device_.report(), device_.take_array_uses()}};
     for (std::size_t i = 0; i < buffers_.size(); ++i)
       job.buffers[i].bytes.assign(buffers_[i]->data, buffers_[i]->size);
-    const int cell = job.output_cell_bytes;
-    for (std::size_t at = 0; cell > 0 && at + cell <= buffers_.back()->size; at += cell)
-      run.authors.push_back(device_.author_of(buffers_.back()->base + at, cell));
+    const int element = job.output_element_bytes;
+    for (std::size_t at = 0; element > 0 && at + element <= buffers_.back()->size; at += element)
+      run.authors.push_back(device_.author_of(buffers_.back()->base + at, element));
     return run;
   }
 

@@ -1,6 +1,6 @@
 #include <regex>
 
-#include "course/compiler_output.hpp"
+#include "compiler/compiler_output.hpp"
 #include "opencl/runners.hpp"
 #include "system/text.hpp"
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "check/failure.hpp"
+#include "compat/members.hpp"
 #include "cuda/device_run.hpp"
 
 namespace convlab::opencl {
@@ -47,9 +48,10 @@ struct Job {
   std::string options;  ///< As "-DVEC_SIZE=4 -DHAS_BIAS".
   std::vector<Buffer> buffers;
   std::vector<KernelLaunch> launches;
-  int output_cell_bytes = 0;  ///< If not 0, the simulator says who stored each cell of the last buffer.
+  /// If not 0, the simulator says who stored each element of the last buffer.
+  CONVLAB_RENAMED_MEMBER(int, output_element_bytes, output_cell_bytes);
 
-  auto fields() { return std::tie(is_simulated, options, buffers, launches, output_cell_bytes); }
+  auto fields() { return std::tie(is_simulated, options, buffers, launches, output_element_bytes); }
 
   /// Adds a buffer, and returns the argument that stands for it.
   KernelArgument add(std::string name, std::string bytes) {

@@ -1,4 +1,5 @@
 #include "opencl/layer.hpp"
+#include "number/ceil_div.hpp"
 
 #include <fmt/core.h>
 
@@ -85,7 +86,7 @@ std::optional<Failure> stray_store(const Job& before, std::vector<Buffer> after,
 JobResult run_layer(const KernelFile& file, const LayerSetup& setup, const ConvCall& call) {
   Job job{.is_simulated = setup.is_simulated,
           .options = setup.has_options ? options_for(setup, call) : "",
-          .output_cell_bytes = static_cast<int>(size_of(setup.element))};
+          .output_element_bytes = static_cast<int>(size_of(setup.element))};
   const View<float, 4> results = as_layer(call.output);
   const Operand input(job, "input", as_layer(call.input), setup.element, setup.layout.input);
   const Operand weights(job, "weights", as_layer(call.filter), setup.element, setup.layout.weights);
@@ -94,12 +95,11 @@ JobResult run_layer(const KernelFile& file, const LayerSetup& setup, const ConvC
   const Operand output(job, "output", results, setup.element, setup.layout.output);
 
   const auto [N, K, P, Q] = results.extents();
-  const auto covering = [](unsigned cells, unsigned size) { return (cells + size - 1) / size; };
-  std::vector<unsigned> range{covering(Q, setup.vector_size), static_cast<unsigned>(P),
+  std::vector<unsigned> range{static_cast<unsigned>(ceil_div(Q, setup.vector_size)), static_cast<unsigned>(P),
                               static_cast<unsigned>(K)};
   std::vector<unsigned> group = setup.tile;
   for (std::size_t axis = 0; axis < group.size(); ++axis)
-    range[axis] = covering(range[axis], group[axis]) * group[axis];
+    range[axis] = ceil_div(range[axis], group[axis]) * group[axis];
   if (!group.empty()) group.push_back(1);
 
   // Every work-item of a plane reads all of the input's channels, so the input has no step along z.
@@ -119,10 +119,10 @@ JobResult run_layer(const KernelFile& file, const LayerSetup& setup, const ConvC
   if (result.refusal) return result;
   output.place.unpack(result.buffers.back().bytes, results);
   result.refusal = stray_store(job, std::exchange(result.buffers, {}), output.place, results.extents());
-  const std::vector<sim::Author> by_cell = std::exchange(result.run.authors, {});
-  if (by_cell.empty()) return result;
+  const std::vector<sim::Author> by_element = std::exchange(result.run.authors, {});
+  if (by_element.empty()) return result;
   for_each_index(results.extents(), [&](const Extents<4>& at) {
-    result.run.authors.push_back(by_cell[output.place.byte_of(at) / job.output_cell_bytes]);
+    result.run.authors.push_back(by_element[output.place.byte_of(at) / job.output_element_bytes]);
   });
   return result;
 }

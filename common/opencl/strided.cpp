@@ -35,16 +35,16 @@ unsigned size_of(Element element) {
 }
 
 Placement::Placement(Element type, const Extents<4>& extents, Gaps gaps) : element(type) {
-  const unsigned cell = size_of(element);
+  const unsigned entry = size_of(element);
   const auto [volumes, depth, height, width] = extents;
   auto& [x, y, z, w] = stride;
-  x = gaps.has_channels_last ? depth * cell : cell;
-  y = width * x + gaps.after_row * cell;
-  const unsigned plane = height * y + gaps.after_plane * cell;
-  z = gaps.has_channels_last ? cell : plane;
-  w = (gaps.has_channels_last ? plane : depth * plane) + gaps.after_volume * cell;
-  first = gaps.around * cell;
-  size = byte_of({volumes - 1, depth - 1, height - 1, width - 1}) + cell + first;
+  x = gaps.has_channels_last ? depth * entry : entry;
+  y = width * x + gaps.after_row * entry;
+  const unsigned plane = height * y + gaps.after_plane * entry;
+  z = gaps.has_channels_last ? entry : plane;
+  w = (gaps.has_channels_last ? plane : depth * plane) + gaps.after_volume * entry;
+  first = gaps.around * entry;
+  size = byte_of({volumes - 1, depth - 1, height - 1, width - 1}) + entry + first;
 }
 
 std::size_t Placement::byte_of(const Extents<4>& index) const {
@@ -54,8 +54,8 @@ std::size_t Placement::byte_of(const Extents<4>& index) const {
 }
 
 std::string Placement::pack(View<const float, 4> values) const {
-  const char rubbish = element == Element::f32 || element == Element::f16 ? '\xFF' : '\xA5';
-  std::string bytes(size, rubbish);
+  const char filler = element == Element::f32 || element == Element::f16 ? '\xFF' : '\xA5';
+  std::string bytes(size, filler);
   with_type(element, [&]<class T>(T /*value*/) {
     for_each_index(values.extents(), [&](const Extents<4>& at) {
       if (std::is_integral_v<T> && std::isnan(values.at(at))) return;

@@ -35,7 +35,8 @@ struct Placement {
   /// The byte at which an element starts. Its index is (w, z, y, x).
   std::size_t byte_of(const Extents<4>& index) const;
 
-  /// A buffer that holds the values, with NaN or other rubbish in the gaps. They must fit the element's type.
+  /// A buffer that holds the values, with NaN or another filler in the gaps. They must fit the element's
+  /// type.
   std::string pack(View<const float, 4> values) const;
 
   /// Takes the values out of such a buffer.

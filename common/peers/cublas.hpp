@@ -1,7 +1,7 @@
 /// @file
 /// cuBLAS's matrix products, in row-major terms.
 ///
-/// It is loaded only when it is wanted, so that a card with nothing but its driver can still run the checks.
+/// It is loaded only when it is wanted, so that a GPU with nothing but its driver can still run the checks.
 #pragma once
 
 #if !defined(CONVLAB_SIMULATOR) && __has_include(<cublas_v2.h>)

@@ -1,7 +1,7 @@
 /// @file
 /// cuDNN's forward convolution, by the fastest algorithm that its own search finds.
 ///
-/// It is loaded only when it is wanted, so that a card with nothing but its driver can still run the checks.
+/// It is loaded only when it is wanted, so that a GPU with nothing but its driver can still run the checks.
 #pragma once
 
 #if !defined(CONVLAB_SIMULATOR) && __has_include(<cudnn.h>)
@@ -89,7 +89,7 @@ class CudnnConvolution {
                   sizes[2], sizes[3]);
   }
 
-  // Each race has a process of its own, whose end frees these.
+  // Each benchmark has a process of its own, whose end frees these.
   cudnnHandle_t handle_ = nullptr;
   cudnnTensorDescriptor_t input_ = nullptr;
   cudnnTensorDescriptor_t output_ = nullptr;

@@ -1,5 +1,5 @@
 /// @file
-/// oneDNN's convolutions, the peers that chapters 1 and 8 race.
+/// oneDNN's convolutions, the peers of chapters 1 and 8.
 #pragma once
 
 #include <memory>

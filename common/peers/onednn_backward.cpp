@@ -19,7 +19,7 @@ LayerGradients onednn_gradients(View<const float, 4> input, View<const float, 4>
 
   const auto [rows, cols] = window;
   const memory::dims strides{rows.stride, cols.stride};
-  const memory::dims gaps{rows.dilation - 1, cols.dilation - 1};  // oneDNN counts the cells between taps.
+  const memory::dims gaps{rows.dilation - 1, cols.dilation - 1};  // oneDNN counts the elements between taps.
   const memory::dims before{rows.pad_before, cols.pad_before};
   const memory::dims after{rows.pad_after, cols.pad_after};
   const dnnl::engine engine(dnnl::engine::kind::cpu, 0);
@@ -46,8 +46,8 @@ LayerGradients onednn_gradients(View<const float, 4> input, View<const float, 4>
 
   LayerGradients gradients{Tensor<float, 4>(input.extents()), Tensor<float, 4>(filter.extents()),
                            Tensor<float, 1>({K})};
-  const auto at = [&](const memory::desc& layout, const float* cells) {
-    return memory(layout, engine, const_cast<float*>(cells));
+  const auto at = [&](const memory::desc& layout, const float* elements) {
+    return memory(layout, engine, const_cast<float*>(elements));
   };
   dnnl::stream stream(engine);
   Data(data).execute(stream, {{DNNL_ARG_DIFF_DST, at(outputs, output_gradient.data())},

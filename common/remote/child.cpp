@@ -76,15 +76,16 @@ std::string Child::expect(Message kind, Received message) {
   give_up(std::move(message));
 }
 
-void Child::give_up(std::optional<Received> last_words) {
+void Child::give_up(std::optional<Received> crash_report) {
   std::optional<StopReport> report;
-  if (last_words && last_words->kind == Message::stopped && last_words->body.size() == sizeof(StopReport)) {
-    report = wire::decode<StopReport>(last_words->body);
+  if (crash_report && crash_report->kind == Message::stopped &&
+      crash_report->body.size() == sizeof(StopReport)) {
+    report = wire::decode<StopReport>(crash_report->body);
   }
-  Ending ending = process_->wait();
+  ProcessResult result = process_->wait();
   process_.reset();
-  Failure failure = post_mortem(setup_, report, ending);
-  last_call_.printed += ending.output;
+  Failure failure = post_mortem(setup_, report, result);
+  last_call_.printed += result.output;
   failure.call = last_call_;
   throw Rejection(std::move(failure));
 }

@@ -7,23 +7,12 @@
 #include <string>
 #include <vector>
 
+#include "check/child_setup.hpp"
 #include "check/failure.hpp"
 #include "remote/protocol.hpp"
 #include "system/process.hpp"
 
 namespace convlab {
-
-/// All that is needed to start a child.
-struct ChildSetup {
-  std::string program;               ///< The child's executable, in the module's build.
-  std::string module;                ///< The shared library to load.
-  std::vector<std::string> sources;  ///< The student's files in it, for finding their lines.
-  std::vector<std::string> environment;
-  Limits limits;
-  std::optional<Confinement> confinement;
-
-  auto fields() { return std::tie(program, module, sources, environment, limits, confinement); }
-};
 
 /// A process with a module loaded. Call its functions through Remote.
 class Child {
@@ -59,7 +48,7 @@ class Child {
   std::optional<Received> try_receive();
   Received receive();
   std::string expect(Message kind, Received message);
-  [[noreturn]] void give_up(std::optional<Received> last_words);
+  [[noreturn]] void give_up(std::optional<Received> crash_report);
 
   ChildSetup setup_;
   std::unique_ptr<Process> process_;

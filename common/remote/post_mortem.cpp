@@ -111,7 +111,7 @@ Failure explain_unloadable(const std::string& message) {
               "or those of the course that its headers only declare."};
 }
 
-Failure explain_report(const StopReport& report, Ending& ending, const Limits& limits) {
+Failure explain_report(const StopReport& report, ProcessResult& result, const Limits& limits) {
   const std::string text(report.text.data(), strnlen(report.text.data(), report.text.size()));
   switch (report.reason) {
     case StopReason::todo:
@@ -123,7 +123,7 @@ Failure explain_report(const StopReport& report, Ending& ending, const Limits& l
     case StopReason::undefined_behaviour:
       return {.status = Status::faulty, .summary = fmt::format("Undefined behaviour. {}.", text)};
     case StopReason::signal:
-      return explain_library_assertion(ending.output).value_or(explain_signal(report.number));
+      return explain_library_assertion(result.output).value_or(explain_signal(report.number));
     case StopReason::misaligned:
       return {.status = Status::crashed,
               .summary = "The processor refused an address.",
@@ -139,7 +139,7 @@ Failure explain_report(const StopReport& report, Ending& ending, const Limits& l
       return explain_allocation(limits, text);
     case StopReason::exit:
       return {.status = Status::crashed,
-              .summary = fmt::format("Your code called exit({}) instead of returning.", ending.exit_code)};
+              .summary = fmt::format("Your code called exit({}) instead of returning.", result.exit_code)};
     case StopReason::unloadable:
       return explain_unloadable(text);
     case StopReason::not_offered:
@@ -151,19 +151,19 @@ Failure explain_report(const StopReport& report, Ending& ending, const Limits& l
   return explain_signal(interrupt_signal);
 }
 
-Failure explain_silence(const Ending& ending) {
-  if (ending.signal != 0) return explain_signal(ending.signal);
+Failure explain_silence(const ProcessResult& result) {
+  if (result.signal != 0) return explain_signal(result.signal);
   return {.status = Status::crashed,
           .summary = fmt::format("Your code ended the program with status {} instead of returning.",
-                                 ending.exit_code)};
+                                 result.exit_code)};
 }
 
 }  // namespace
 
-Failure post_mortem(const ChildSetup& setup, const std::optional<StopReport>& report, Ending& ending) {
-  Failure failure = ending.overrun ? explain_overrun(*ending.overrun, setup.limits)
-                    : report       ? explain_report(*report, ending, setup.limits)
-                                   : explain_silence(ending);
+Failure post_mortem(const ChildSetup& setup, const std::optional<StopReport>& report, ProcessResult& result) {
+  Failure failure = result.overrun ? explain_overrun(*result.overrun, setup.limits)
+                    : report       ? explain_report(*report, result, setup.limits)
+                                   : explain_silence(result);
   if (report) failure.location = student_line(setup, *report);
   return failure;
 }

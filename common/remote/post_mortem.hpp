@@ -8,6 +8,6 @@ namespace convlab {
 
 /// Explains why a child ended in mid-call. `report` is its own account, if it lived to give one.
 /// Output that the explanation replaces is taken out of `ending`.
-Failure post_mortem(const ChildSetup& setup, const std::optional<StopReport>& report, Ending& ending);
+Failure post_mortem(const ChildSetup& setup, const std::optional<StopReport>& report, ProcessResult& result);
 
 }  // namespace convlab

@@ -15,7 +15,7 @@ struct Sabotage {
   bool spoils_products = false;
 };
 
-/// The thread that last stored to a cell, if one did in the latest launch.
+/// The thread that last stored to an element, if one did in the latest launch.
 struct Author {
   bool is_known = false;
   Triple block{};

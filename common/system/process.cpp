@@ -146,7 +146,7 @@ std::string Process::take_output() {
   return std::exchange(output_, {});
 }
 
-Ending Process::wait() {
+ProcessResult Process::wait() {
   await(0);
   drain_output();
   const int status = reap();
@@ -229,7 +229,7 @@ int usable_cores() {
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
-Ending run(const Command& command, const Limits& limits) {
+ProcessResult run(const Command& command, const Limits& limits) {
   return Process(command, limits).wait();
 }
 

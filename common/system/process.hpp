@@ -49,7 +49,7 @@ struct Command {
 };
 
 /// How a process ended.
-struct Ending {
+struct ProcessResult {
   int exit_code = -1;  ///< -1 if a signal ended it.
   int signal = 0;      ///< 0 if it exited.
   std::optional<Overrun> overrun;
@@ -89,7 +89,7 @@ class Process {
   std::string take_output();
 
   /// Waits until it ends or overruns.
-  Ending wait();
+  ProcessResult wait();
 
  private:
   bool await(short events);
@@ -117,9 +117,11 @@ class Process {
 int usable_cores();
 
 /// Runs a program to its end.
-Ending run(const Command& command, const Limits& limits);
+ProcessResult run(const Command& command, const Limits& limits);
 
 /// Runs a program on our terminal, with no limits, and returns its exit code.
 int run_interactively(const Command& command);
 
 }  // namespace convlab
+
+#include "compat/names/process.hpp"

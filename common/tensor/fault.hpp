@@ -28,10 +28,10 @@ void set_fault_handler(FaultHandler handler);
 /// Reports that `index` is outside `extents`. Both have `rank` entries.
 [[noreturn]] void raise_bad_index(const std::ptrdiff_t* index, const int* extents, std::size_t rank);
 
-/// Reports that `index` is not on an axis of `extent` cells.
+/// Reports that `index` is not on an axis of `extent` elements.
 [[noreturn]] void raise_bad_pick(int index, int extent);
 
-/// Reports that the range from `begin` up to `end` is not within an axis of `extent` cells.
+/// Reports that the range from `begin` up to `end` is not within an axis of `extent` elements.
 [[noreturn]] void raise_bad_slice(int axis, int begin, int end, int extent);
 
 /// What todo() says.

@@ -34,7 +34,7 @@ class Tensor {
  public:
   Tensor() = default;
 
-  /// Makes an array with `fill` in every cell.
+  /// Makes an array with `fill` in every element.
   explicit Tensor(const Extents<Rank>& extents, const T& fill = T{})
       : elements_(checked_count(extents), fill), view_(elements_.data(), extents) {}
 

@@ -131,7 +131,7 @@ class View {
     return {data_, extents, strides};
   }
 
-  /// Keeps the cells from `begin` up to, but not including, `end` along one axis.
+  /// Keeps the elements from `begin` up to, but not including, `end` along one axis.
   View slice(int axis, int begin, int end) const {
     if constexpr (checks_bounds) {
       if (begin < 0 || end < begin || end > extent(axis)) raise_bad_slice(axis, begin, end, extent(axis));

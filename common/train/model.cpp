@@ -7,7 +7,7 @@ namespace {
 
 constexpr int filter_side = 3;
 
-int cells_of(const Extents<3>& extents) {
+int elements_of(const Extents<3>& extents) {
   return static_cast<int>(element_count(extents));
 }
 
@@ -27,7 +27,7 @@ graph::Component component_of(const Layer& layer) {
 
 std::vector<int> Layer::weights_shape() const {
   if (kind == LayerKind::convolution) return {output[0], input[0], filter_side, filter_side};
-  if (kind == LayerKind::dense) return {output[0], cells_of(input)};
+  if (kind == LayerKind::dense) return {output[0], elements_of(input)};
   return {};
 }
 
@@ -68,10 +68,10 @@ Tensor<float, 1> Model::initial_weights(Random& random) const {
 graph::Computation Model::forward(int images) const {
   using graph::Kind;
   graph::Computation computation;
-  graph::Submatrix latest = computation.add_matrix(images, cells_of(layers.front().input));
+  graph::Submatrix latest = computation.add_matrix(images, elements_of(layers.front().input));
   computation.commands.push_back({.kind = Kind::input, .target = latest, .label = "images"});
   for (const Layer& layer : layers) {
-    const graph::Submatrix output = computation.add_matrix(images, cells_of(layer.output));
+    const graph::Submatrix output = computation.add_matrix(images, elements_of(layer.output));
     computation.commands.push_back({.kind = Kind::propagate,
                                     .target = output,
                                     .sources = {latest},

@@ -49,7 +49,7 @@ struct Model {
   auto fields() { return std::tie(layers); }
 };
 
-/// Two poolings leave one cell of this.
+/// Two poolings leave one element of this.
 inline constexpr int shortest_side = 4;
 
 /// Convolutions to 32 and 64 channels, each with ReLU and pooling; then dense layers of 128 and `classes`.

@@ -17,11 +17,11 @@ struct Rows {
   int count;
   Extents<3> shape;
 
-  int cells() const { return static_cast<int>(element_count(shape)); }
+  int elements() const { return static_cast<int>(element_count(shape)); }
   View<T, 4> images() const { return {data, {count, shape[0], shape[1], shape[2]}}; }
   View<T, 3> planes() const { return {data, {count * shape[0], shape[1], shape[2]}}; }
-  View<T, 2> matrix() const { return {data, {count, cells()}}; }
-  View<T, 1> flat() const { return {data, {count * cells()}}; }
+  View<T, 2> matrix() const { return {data, {count, elements()}}; }
+  View<T, 1> flat() const { return {data, {count * elements()}}; }
 };
 
 // One layer's part of all the weights, or of their gradient.
@@ -45,10 +45,11 @@ Window window_of(const Layer& layer) {
 }
 
 // "NaN", "an infinity", or nothing.
-std::string non_finite_in(View<const float, 1> cells) {
-  const float* end = cells.data() + cells.size();
-  if (std::any_of(cells.data(), end, [](float cell) { return std::isnan(cell); })) return "NaN";
-  return std::any_of(cells.data(), end, [](float cell) { return std::isinf(cell); }) ? "an infinity" : "";
+std::string non_finite_in(View<const float, 1> elements) {
+  const float* end = elements.data() + elements.size();
+  if (std::any_of(elements.data(), end, [](float element) { return std::isnan(element); })) return "NaN";
+  return std::any_of(elements.data(), end, [](float element) { return std::isinf(element); }) ? "an infinity"
+                                                                                              : "";
 }
 
 }  // namespace

@@ -102,8 +102,8 @@ bool Trainer::add_gradients(const std::vector<Share>& shares, View<float, 1> gra
   constexpr int chunk = 2048;  // Stays in the first cache while the shares are added to it.
   const std::vector<float> fractions = fractions_of(shares);
   const int size = gradient.extent(0);
-  int bad_cells = 0;
-#pragma omp parallel for num_threads(plan_.threads) reduction(+ : bad_cells)
+  int bad_elements = 0;
+#pragma omp parallel for num_threads(plan_.threads) reduction(+ : bad_elements)
   for (int first = 0; first < size; first += chunk) {
     float* const sums = gradient.data() + first;
     const int count = std::min(chunk, size - first);
@@ -113,9 +113,9 @@ bool Trainer::add_gradients(const std::vector<Share>& shares, View<float, 1> gra
       const float fraction = fractions[share];
       for (int i = 0; i < count; ++i) sums[i] += fraction * terms[i];
     }
-    for (int i = 0; i < count; ++i) bad_cells += std::isfinite(sums[i]) ? 0 : 1;
+    for (int i = 0; i < count; ++i) bad_elements += std::isfinite(sums[i]) ? 0 : 1;
   }
-  return bad_cells == 0;
+  return bad_elements == 0;
 }
 
 // No check runs the layers on several threads at once, and a race would only make the network learn badly.

@@ -50,7 +50,7 @@ __global__ void convolve(const float* input, Volume size, float* output) {
 
 void bank_conflicts(const float* input, Volume size, const float* filter, float* output) {
   cudaMemcpyToSymbol(taps, filter, sizeof taps);
-  const dim3 grid(tiles_for(size.W, side), tiles_for(size.H, side), tiles_for(size.D, side));
+  const dim3 grid(ceil_div(size.W, side), ceil_div(size.H, side), ceil_div(size.D, side));
   convolve<<<grid, dim3(side, side, side)>>>(input, size, output);
 }
 

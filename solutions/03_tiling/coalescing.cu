@@ -28,7 +28,7 @@ __global__ void convolve(const float* input, int H, int W, int R, int S, float* 
 void coalescing(const float* input, int H, int W, const float* filter, int R, int S, float* output) {
   cudaMemcpyToSymbol(taps, filter, R * S * sizeof(float));
   const dim3 block(32, 8);  // A whole warp lies in one row.
-  const dim3 grid(tiles_for(W, block.x), tiles_for(H, block.y));
+  const dim3 grid(ceil_div(W, block.x), ceil_div(H, block.y));
   convolve<<<grid, block>>>(input, H, W, R, S, output);
 }
 

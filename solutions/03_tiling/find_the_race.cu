@@ -42,7 +42,7 @@ __global__ void convolve(const float* input, int C, int W, int radius, float* ou
 
 void find_the_race(const float* input, int C, int W, const float* filter, int radius, float* output) {
   cudaMemcpyToSymbol(taps, filter, C * (2 * radius + 1) * sizeof(float));
-  convolve<<<tiles_for(W, width), dim3(width, teams)>>>(input, C, W, radius, output);
+  convolve<<<ceil_div(W, width), dim3(width, teams)>>>(input, C, W, radius, output);
 }
 
 }  // namespace convlab::tiling

@@ -41,7 +41,7 @@ cudaError_t first_kernel(const float* input, int W, const float* filter, int S, 
   if (const cudaError_t error = upload(filter, S, w)) return error;
   if (const cudaError_t error = cudaMalloc(&y.data, Q * sizeof(float))) return error;
 
-  convolve<<<tiles_for(Q, block_size), block_size>>>(x.data, w.data, S, y.data, Q);
+  convolve<<<ceil_div(Q, block_size), block_size>>>(x.data, w.data, S, y.data, Q);
   // A launch returns nothing, so ask whether it was refused.
   if (const cudaError_t error = cudaGetLastError()) return error;
 

@@ -48,7 +48,7 @@ void input_tile(const float* input, Volume size, const float* filter, int radius
   const int S = 2 * radius + 1;
   cudaMemcpyToSymbol(taps, filter, S * S * S * sizeof(float));
   const int inner = side - 2 * radius;
-  const dim3 grid(tiles_for(size.W, inner), tiles_for(size.H, inner), tiles_for(size.D, inner));
+  const dim3 grid(ceil_div(size.W, inner), ceil_div(size.H, inner), ceil_div(size.D, inner));
   convolve<<<grid, dim3(side, side, side)>>>(input, size, radius, output);
 }
 

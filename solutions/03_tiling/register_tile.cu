@@ -13,7 +13,7 @@ constexpr int threads = tile_width * tile_height / rows;
 
 constexpr int pitch = tile_width + 2;
 constexpr int plane_cells = (tile_height + 2) * pitch;
-constexpr int passes = tiles_for(plane_cells, threads);
+constexpr int passes = ceil_div(plane_cells, threads);
 
 __constant__ float taps[3][3][3];
 
@@ -93,8 +93,7 @@ __global__ void __launch_bounds__(threads)
 
 void register_tile(const float* input, Volume size, const float* filter, float* output) {
   cudaMemcpyToSymbol(taps, filter, sizeof taps);
-  const dim3 grid(tiles_for(size.W, tile_width), tiles_for(size.H, tile_height),
-                  tiles_for(size.D, tile_depth));
+  const dim3 grid(ceil_div(size.W, tile_width), ceil_div(size.H, tile_height), ceil_div(size.D, tile_depth));
   convolve<<<grid, dim3(tile_width, tile_height / rows)>>>(input, size, output);
 }
 

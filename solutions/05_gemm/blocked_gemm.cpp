@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "05_gemm/gemm.hpp"
+#include "number/ceil_div.hpp"
 
 namespace convlab::gemm {
 namespace {
@@ -25,10 +26,6 @@ constexpr int widest_block = block_floats / 512;
 
 constexpr int floats_in_a_line = 16;
 constexpr int prefetch_distance = 32;
-
-int pieces(int cells, int size) {
-  return (cells + size - 1) / size;
-}
 
 // Up to tile_rows of A and of C. A ragged band repeats its last row of A, and throws the spare sums away.
 struct Band {
@@ -89,7 +86,7 @@ void multiply_edge(Band band, const float* panel, bool adds, View<float, 2> c) {
 void pack(View<const float, 2> b, Packed& packed) {
   const auto [depth, columns] = b.extents();
   const long panel_size = long{depth} * panel_width;
-  packed.resize(pieces(columns, panel_width) * panel_size);
+  packed.resize(ceil_div(columns, panel_width) * panel_size);
   // Row by row, so that B, which may be far away, is read in order.
   for (int k = 0; k < depth; ++k) {
     const float* const row = b[k].data();
@@ -128,8 +125,8 @@ void multiply_packed(View<const float, 2> a, const Packed& b, bool adds, View<fl
 void blocked_gemm(View<const float, 2> a, View<const float, 2> b, View<float, 2> c) {
   const auto [k, n] = b.extents();
   // Blocks are made even, so that none is a sliver. A narrow one can be deeper, and then C is visited less.
-  const int width = pieces(pieces(n, pieces(n, widest_block)), panel_width) * panel_width;
-  const int depth = pieces(k, pieces(k, block_floats / width));
+  const int width = ceil_div(ceil_div(n, ceil_div(n, widest_block)), panel_width) * panel_width;
+  const int depth = ceil_div(k, ceil_div(k, block_floats / width));
   // It is kept between calls, since fresh memory costs a page fault for every 4 KiB.
   thread_local Packed packed;
   for (int j = 0; j < n; j += width) {

@@ -46,7 +46,7 @@ __global__ void convolve(const float* input, const float* filter, const float* b
 
 void implicit_gemm(const float* input, const float* filter, const float* bias, Layer layer, float* output) {
   // All the images' outputs stand side by side, as the columns of one matrix.
-  const dim3 grid(tiles_for(layer.N * layer.P * layer.Q, side), tiles_for(layer.K, side));
+  const dim3 grid(ceil_div(layer.N * layer.P * layer.Q, side), ceil_div(layer.K, side));
   convolve<<<grid, dim3(side, side)>>>(input, filter, bias, layer, output);
 }
 

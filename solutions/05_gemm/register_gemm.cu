@@ -104,7 +104,7 @@ __global__ void __launch_bounds__(threads, 2)
 }  // namespace
 
 void register_gemm(Matrix<const float> a, Matrix<const float> b, Matrix<float> c) {
-  const dim3 grid(tiles_for(c.columns, side), tiles_for(c.rows, side));
+  const dim3 grid(ceil_div(c.columns, side), ceil_div(c.rows, side));
   multiply<<<grid, threads>>>(a, b, c);
 }
 

@@ -27,10 +27,6 @@ constexpr long cache_floats = lanes == 16 ? 256 << 10 : 128 << 10;
 // The multiply-adds that can be done in the time that one float takes to come from beyond that cache.
 constexpr double price_of_a_fetch = 0.75 * lanes;
 
-constexpr int pieces(int cells, int size) {
-  return (cells + size - 1) / size;
-}
-
 // Where piece i starts, when `cells` are cut in `count` pieces that are as equal as can be.
 int cut(int cells, int count, int i) {
   return static_cast<int>(long{cells} * i / count);
@@ -107,8 +103,8 @@ struct Corner {
 template <int M, class Visit>
 HWY_INLINE void for_each_tile(int first_tile, int tiles, Extents<5> outputs, int begin, int end,
                               const Visit& visit) {
-  const int down = pieces(outputs[2], M);
-  const int across = pieces(outputs[3], M);
+  const int down = ceil_div(outputs[2], M);
+  const int across = ceil_div(outputs[3], M);
   for (int block = begin; block < end; block += block_channels) {
     Corner at{first_tile / (down * across), first_tile / across % down * M, first_tile % across * M};
     for (int tile = 0; tile < tiles; ++tile) {
@@ -182,7 +178,7 @@ template <int M>
 HWY_FLATTEN void transform_filters(View<const float, 4> filter, AlignedFloats& weights) {
   const int K = filter.extent(0);
   const int C = filter.extent(1);
-  const int padded = blocks_of(K) * block_channels;
+  const int padded = ceil_div(K, block_channels) * block_channels;
   const long stride = long{C} * padded;
   weights.resize((M + 2) * (M + 2) * stride);
   for (int k = 0; k < padded; k += lanes) {
@@ -245,19 +241,19 @@ void multiply_panel(const float* inputs, long block_stride, int C, const float* 
 // For each cell, its matrix of inputs times its weights for the filters from `begin` to `end`.
 void multiply(Matrices inputs, const Prepared& prepared, int begin, int end, Matrices products) {
   const int C = prepared.C;
-  const int padded = blocks_of(prepared.K) * block_channels;
-  const int groups = pieces(inputs.tiles, register_tiles);
+  const int padded = ceil_div(prepared.K, block_channels) * block_channels;
+  const int groups = ceil_div(inputs.tiles, register_tiles);
   for (int cell = 0; cell < (prepared.tile + 2) * (prepared.tile + 2); ++cell) {
     const float* const weights = prepared.weights.data() + long{cell} * C * padded;
     for (int k = begin; k < end; k += panel_width) {
       // The first group of tiles would wait for the panel to come from memory, and the rest would leave
       // memory idle. So each group fetches its share of the next panel.
       const int next = k + panel_width < end ? k + panel_width : padded + begin;
-      Ahead ahead{weights + long{next} * C, pieces(panel_width, groups)};
+      Ahead ahead{weights + long{next} * C, ceil_div(panel_width, groups)};
       for (int group = 0; group < groups; ++group, ahead.first += ahead.step * C) {
         const int tile = cut(inputs.tiles, groups, group);
         as_constant<1, register_tiles>(cut(inputs.tiles, groups, group + 1) - tile, [&](auto tiles) {
-          as_constant<std::min(register_vectors, pieces(block_channels, lanes)), register_vectors>(
+          as_constant<std::min(register_vectors, ceil_div(block_channels, lanes)), register_vectors>(
               width_of_panel(k, padded) / lanes, [&](auto vectors) {
                 multiply_panel<tiles, vectors>(inputs.at(cell, 0, tile), inputs.tiles * block_channels, C,
                                                weights + long{k} * C, ahead,
@@ -272,7 +268,7 @@ void multiply(Matrices inputs, const Prepared& prepared, int begin, int end, Mat
 // The choices.
 
 int count_tiles(int m, Extents<3> outputs) {
-  return outputs[0] * pieces(outputs[1], m) * pieces(outputs[2], m);
+  return outputs[0] * ceil_div(outputs[1], m) * ceil_div(outputs[2], m);
 }
 
 // In multiply-adds. A larger tile needs fewer of them, but wastes more at the edges, and has more weights to
@@ -308,11 +304,11 @@ Plan choose_plan(const Prepared& prepared, int tiles, int threads) {
   // A short run leaves room in the cache for the weights. If they can never fit, each run fetches them anew,
   // and so runs should be fewer.
   const int longest_run = std::ssize(prepared.weights) <= cache_floats ? 24 : 48;
-  const int runs = pieces(tiles, longest_run);
-  const int most_shares = pieces(prepared.K, least_share);
+  const int runs = ceil_div(tiles, longest_run);
+  const int most_shares = ceil_div(prepared.K, least_share);
   // Threads that share a run each transform all of its input, but fetch only their own weights.
-  if (runs < threads && most_shares > 1) return {runs, std::min(most_shares, pieces(threads, runs))};
-  return {std::min(tiles, pieces(runs, threads) * threads), 1};
+  if (runs < threads && most_shares > 1) return {runs, std::min(most_shares, ceil_div(threads, runs))};
+  return {std::min(tiles, ceil_div(runs, threads) * threads), 1};
 }
 
 }  // namespace
@@ -330,7 +326,7 @@ void cpu_winograd(Blocked<const float> input, const Prepared& prepared, View<con
   const int tiles = count_tiles(prepared.tile, {output.extent(0), output.extent(2), output.extent(3)});
   const Plan plan = choose_plan(prepared, tiles, threads);
   const int padded = output.extent(1) * block_channels;
-  const int units = pieces(padded, least_share);
+  const int units = ceil_div(padded, least_share);
   const int cells = (prepared.tile + 2) * (prepared.tile + 2);
 
 #pragma omp parallel for num_threads(threads) schedule(dynamic)
@@ -344,7 +340,7 @@ void cpu_winograd(Blocked<const float> input, const Prepared& prepared, View<con
 
     // An odd number of cache lines apart, or the cells of a tile would all want the same set of the cache.
     const long stride =
-        (long{count} * std::max(input.extent(1), blocks_of(end - begin)) | 1) * block_channels;
+        (long{count} * std::max(input.extent(1), ceil_div(end - begin, block_channels)) | 1) * block_channels;
     // It is kept between calls, since fresh memory costs a page fault for every 4 KiB.
     thread_local AlignedFloats room;
     if (std::ssize(room) < (cells + 1) * stride) room.resize((cells + 1) * stride);

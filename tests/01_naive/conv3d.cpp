@@ -1,5 +1,5 @@
 #include "01_naive/naive.hpp"
-#include "judge/conv_mistakes.hpp"
+#include "tests/judge/conv_mistakes.hpp"
 
 namespace convlab::naive::conv3d_check {
 

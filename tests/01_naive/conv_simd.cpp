@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "01_naive/naive.hpp"
-#include "judge/conv_mistakes.hpp"
-#include "judge/surrounded.hpp"
+#include "tests/judge/conv_mistakes.hpp"
+#include "tests/judge/surrounded.hpp"
 
 namespace convlab::naive::conv_simd_check {
 

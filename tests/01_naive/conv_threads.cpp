@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "01_naive/naive.hpp"
-#include "01_naive/pieces.hpp"
-#include "judge/conv_mistakes.hpp"
+#include "tests/01_naive/pieces.hpp"
+#include "tests/judge/conv_mistakes.hpp"
 
 namespace convlab::naive::conv_threads_check {
 

@@ -4,8 +4,8 @@
 
 #include "01_naive/naive.hpp"
 #include "conv/convolution.hpp"
-#include "judge/student.hpp"
 #include "tensor/random.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab::naive::output_size_check {
 

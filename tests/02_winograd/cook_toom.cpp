@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "02_winograd/point_lists.hpp"
-#include "judge/student.hpp"
+#include "tests/02_winograd/point_lists.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab::winograd::cook_toom_check {
 
@@ -11,25 +11,25 @@ constexpr auto student_cook_toom = STUDENT(cook_toom);
 
 using Matrices = Transforms<Rational>;
 
-// One equation of the identity: how much of cell × tap an output holds.
+// One equation of the identity: how much of element × tap an output holds.
 struct Term {
   int output;
   int tap;
-  int cell;
+  int element;
   Rational weight;
 };
 
-// The terms that are not as in a convolution, which has 1 where cell = output + tap and 0 elsewhere.
+// The terms that are not as in a convolution, which has 1 where element = output + tap and 0 elsewhere.
 std::vector<Term> wrong_terms(const Matrices& matrices) {
   const auto [m, n] = matrices.AT.extents();
   std::vector<Term> wrong;
   for_each_index(Extents<3>{m, matrices.G.extent(1), n}, [&](const Extents<3>& at) {
-    const auto [output, tap, cell] = at;
+    const auto [output, tap, element] = at;
     Rational weight = 0;
     for (int j = 0; j < matrices.BT.extent(0); ++j) {
-      weight += matrices.AT(output, j) * matrices.G(j, tap) * matrices.BT(j, cell);
+      weight += matrices.AT(output, j) * matrices.G(j, tap) * matrices.BT(j, element);
     }
-    if (weight != (cell == output + tap ? 1 : 0)) wrong.push_back({output, tap, cell, weight});
+    if (weight != (element == output + tap ? 1 : 0)) wrong.push_back({output, tap, element, weight});
   });
   return wrong;
 }
@@ -46,23 +46,23 @@ std::string diagnose(const Matrices& matrices, const std::vector<Rational>& poin
   const int m = matrices.AT.extent(0);
   const int r = matrices.G.extent(1);
   const int finite = static_cast<int>(points.size());
-  const auto mends = [&](auto repair) {
+  const auto is_fixed_by = [&](auto repair) {
     Matrices repaired = matrices;
     repair(repaired);
     return wrong_terms(repaired).empty();
   };
   const auto scale_rows = [&](auto factor) {
-    return mends([&](Matrices& repaired) {
+    return is_fixed_by([&](Matrices& repaired) {
       for_each_index(Extents<2>{finite, r},
                      [&](const Extents<2>& at) { repaired.G.view().at(at) *= factor(at[0]); });
     });
   };
   using Matrix = Tensor<Rational, 2>;
 
-  if (mends([](Matrices& t) { t.BT = Matrix::copy_of(t.BT.view().transposed()); })) {
+  if (is_fixed_by([](Matrices& t) { t.BT = Matrix::copy_of(t.BT.view().transposed()); })) {
     return "BT is transposed: each point's polynomial is a row of it.";
   }
-  if (mends([](Matrices& t) { t.BT = Matrix::copy_of(t.BT.view().reversed(1)); })) {
+  if (is_fixed_by([](Matrices& t) { t.BT = Matrix::copy_of(t.BT.view().reversed(1)); })) {
     return "The rows of BT run backwards: the constant term comes first.";
   }
   if (scale_rows([](int) { return -1; })) {
@@ -113,12 +113,12 @@ std::optional<Failure> judge_matrices(int m, int r, const std::vector<Rational>&
                                    join_numbers(matrices.BT.extents()), m, n, n, r, n, n)};
   }
   if (const std::vector<Term> wrong = wrong_terms(matrices); !wrong.empty()) {
-    const auto& [output, tap, cell, weight] = wrong.front();
+    const auto& [output, tap, element, weight] = wrong.front();
     return Failure{
         .summary = fmt::format(
             "The identity fails in {} of its {} terms. y{} holds {} × d{} g{}, and should hold {}.",
-            wrong.size(), m * r * n, output, to_string(weight), cell, tap,
-            cell == output + tap ? "1 × it" : "none"),
+            wrong.size(), m * r * n, output, to_string(weight), element, tap,
+            element == output + tap ? "1 × it" : "none"),
         .picture = n <= 4 ? side_by_side(matrices) : "",
         .diagnosis = diagnose(matrices, points, wrong)};
   }

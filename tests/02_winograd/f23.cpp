@@ -1,5 +1,5 @@
-#include "02_winograd/planted.hpp"
-#include "02_winograd/winograd_check.hpp"
+#include "tests/02_winograd/planted.hpp"
+#include "tests/02_winograd/winograd_check.hpp"
 
 namespace convlab::winograd::f23_check {
 

@@ -5,8 +5,8 @@
 
 #include <array>
 
-#include "judge/student.hpp"
 #include "tensor/random.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab::winograd {
 
@@ -27,7 +27,7 @@ struct Claim {
 
 inline Claim random_claim(Random& random) {
   Claim claim{};
-  for (float& cell : claim.d) cell = random.uniform();
+  for (float& element : claim.d) element = random.uniform();
   for (float& tap : claim.g) tap = random.uniform();
   return claim.off_by(0, 0);
 }

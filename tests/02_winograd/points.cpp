@@ -3,9 +3,9 @@
 #include <map>
 #include <set>
 
-#include "02_winograd/point_lists.hpp"
-#include "02_winograd/solved_transforms.hpp"
-#include "judge/student.hpp"
+#include "tests/02_winograd/point_lists.hpp"
+#include "tests/02_winograd/solved_transforms.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab::winograd::points_check {
 

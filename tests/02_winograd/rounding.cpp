@@ -1,7 +1,7 @@
-#include "02_winograd/planted.hpp"
-#include "02_winograd/solved_transforms.hpp"
 #include "check/tolerance.hpp"
 #include "system/text.hpp"
+#include "tests/02_winograd/planted.hpp"
+#include "tests/02_winograd/solved_transforms.hpp"
 
 namespace convlab::winograd::rounding_check {
 
@@ -16,7 +16,7 @@ Claim computed(Claim claim) {
 
 // Multiplying by a power of two changes no digit, so it must not change the answer.
 Claim scaled(Claim claim, int data_exponent, int filter_exponent) {
-  for (float& cell : claim.d) cell = std::ldexp(cell, data_exponent);
+  for (float& element : claim.d) element = std::ldexp(element, data_exponent);
   for (float& tap : claim.g) tap = std::ldexp(tap, filter_exponent);
   for (float& output : claim.y) output = std::ldexp(output, data_exponent + filter_exponent);
   return claim;
@@ -35,12 +35,12 @@ double planted_error(const Claim& claim) {
 // Between 0.5 and 1, so that nothing cancels and even a bound on the relative error will do.
 Claim positive_claim(Random& random) {
   Claim claim = random_claim(random);
-  for (float& cell : claim.d) cell = 0.75F + cell / 4;
+  for (float& element : claim.d) element = 0.75F + element / 4;
   for (float& tap : claim.g) tap = 0.75F + tap / 4;
   return claim;
 }
 
-// One cell and one tap hold nearly all of M, and of many such draws this one rounds worst.
+// One element and one tap hold nearly all of M, and of many such draws this one rounds worst.
 Claim unlucky_claim(Random& random) {
   Claim worst{};
   double worst_error = 0;
@@ -115,7 +115,7 @@ TEST_CASE("rounding: cancellation") {
     });
   }
   for (int trial = 0; trial < 60; ++trial) {
-    // A large cell that one output's direct sum multiplies by 0.
+    // A large element that one output's direct sum multiplies by 0.
     Claim claim = positive_claim(random);
     claim.d[1 + trial % 2] *= 4096;
     claim.g[1] = 0;

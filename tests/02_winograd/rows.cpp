@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "02_winograd/winograd_check.hpp"
+#include "tests/02_winograd/winograd_check.hpp"
 
 namespace convlab::winograd::rows_check {
 

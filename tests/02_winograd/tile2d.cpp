@@ -1,4 +1,4 @@
-#include "02_winograd/winograd_check.hpp"
+#include "tests/02_winograd/winograd_check.hpp"
 
 namespace convlab::winograd::tile2d_check {
 

@@ -1,43 +1,43 @@
-#include "02_winograd/winograd_check.hpp"
+#include "tests/02_winograd/winograd_check.hpp"
 
 namespace convlab::winograd {
 namespace {
 
-// A slip leaves the two outputs bilinear, so it is a table: output i gains `extra[i][cell][tap]` times each
-// cell of its four times each tap.
+// A mistake leaves the two outputs bilinear, so it is a table: output i gains `extra[i][element][tap]` times
+// each element of its four times each tap.
 using Table = std::array<std::array<std::array<double, 3>, 4>, 2>;
 
-Mistake slip(std::string diagnosis, const Table& extra) {
-  return {std::move(diagnosis), [extra](const Convolution& problem, const Extents<5>& output) {
-            Expected result = oracle(problem, output);
-            const View<const float, 2> input = as_plane(problem.input.view());
-            const View<const float, 2> filter = as_plane(problem.filter.view());
-            for_each_index(
-                Extents<5>{output[3], output[4], filter.extent(0), 4, 3}, [&](const Extents<5>& at) {
-                  const auto [p, q, r, cell, tap] = at;
-                  const int h = p + r - problem.window.rows.pad_before;
-                  const int w = q - q % 2 + cell - problem.window.cols.pad_before;
-                  if (h < 0 || h >= input.extent(0) || w < 0 || w >= input.extent(1)) return;
-                  result.values[p * output[4] + q] += extra[q % 2][cell][tap] * input(h, w) * filter(r, tap);
-                });
-            return result;
-          }};
+Mistake mistake(std::string diagnosis, const Table& extra) {
+  return {
+      std::move(diagnosis), [extra](const Convolution& problem, const Extents<5>& output) {
+        Expected result = oracle(problem, output);
+        const View<const float, 2> input = as_plane(problem.input.view());
+        const View<const float, 2> filter = as_plane(problem.filter.view());
+        for_each_index(Extents<5>{output[3], output[4], filter.extent(0), 4, 3}, [&](const Extents<5>& at) {
+          const auto [p, q, r, element, tap] = at;
+          const int h = p + r - problem.window.rows.pad_before;
+          const int w = q - q % 2 + element - problem.window.cols.pad_before;
+          if (h < 0 || h >= input.extent(0) || w < 0 || w >= input.extent(1)) return;
+          result.values[p * output[4] + q] += extra[q % 2][element][tap] * input(h, w) * filter(r, tap);
+        });
+        return result;
+      }};
 }
 
 }  // namespace
 
 std::vector<Mistake> f23_mistakes() {
   return common_mistakes({
-      slip("The two shared products are twice what they should be: their filter factors must be halved.",
-           {{{{{}, {0, 1, 0}, {1, 0, 1}, {}}}, {{{}, {1, 0, 1}, {0, 1, 0}, {}}}}}),
-      slip("The two shared products are missing. In C++, 1 / 2 is 0.",
-           {{{{{}, {0, -1, 0}, {-1, 0, -1}, {}}}, {{{}, {-1, 0, -1}, {0, -1, 0}, {}}}}}),
-      slip("The product with the last tap enters the second output with the wrong sign.",
-           {{{}, {{{}, {0, 0, 2}, {}, {0, 0, -2}}}}}),
-      slip("The product with the first tap enters the first output with the wrong sign.",
-           {{{{{-2, 0, 0}, {}, {2, 0, 0}, {}}}, {}}}),
-      slip("The shared product of the difference has the wrong sign: its data factor is d2 - d1.",
-           {{{{{}, {1, -1, 1}, {-1, 1, -1}, {}}}, {{{}, {-1, 1, -1}, {1, -1, 1}, {}}}}}),
+      mistake("The two shared products are twice what they should be: their filter factors must be halved.",
+              {{{{{}, {0, 1, 0}, {1, 0, 1}, {}}}, {{{}, {1, 0, 1}, {0, 1, 0}, {}}}}}),
+      mistake("The two shared products are missing. In C++, 1 / 2 is 0.",
+              {{{{{}, {0, -1, 0}, {-1, 0, -1}, {}}}, {{{}, {-1, 0, -1}, {0, -1, 0}, {}}}}}),
+      mistake("The product with the last tap enters the second output with the wrong sign.",
+              {{{}, {{{}, {0, 0, 2}, {}, {0, 0, -2}}}}}),
+      mistake("The product with the first tap enters the first output with the wrong sign.",
+              {{{{{-2, 0, 0}, {}, {2, 0, 0}, {}}}, {}}}),
+      mistake("The shared product of the difference has the wrong sign: its data factor is d2 - d1.",
+              {{{{{}, {1, -1, 1}, {-1, 1, -1}, {}}}, {{{}, {-1, 1, -1}, {1, -1, 1}, {}}}}}),
   });
 }
 

@@ -1,10 +1,10 @@
 // What the checks of chapter 2's convolutions share.
 #pragma once
 
-#include "02_winograd/solved_transforms.hpp"
 #include "check/tolerance.hpp"
-#include "judge/conv_mistakes.hpp"
-#include "judge/counting.hpp"
+#include "tests/02_winograd/solved_transforms.hpp"
+#include "tests/judge/conv_mistakes.hpp"
+#include "tests/judge/counting.hpp"
 
 namespace convlab::winograd {
 
@@ -23,7 +23,7 @@ inline long direct_count(const ConvShape& shape) {
   return shape.taps() * element_count(shape.output_extents());
 }
 
-// Slips in the factors of F(2,3) along a row, and the mistakes that any convolution can make.
+// Mistakes in the factors of F(2,3) along a row, and the mistakes that any convolution can make.
 std::vector<Mistake> f23_mistakes();
 
 }  // namespace convlab::winograd

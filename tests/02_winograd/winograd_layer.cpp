@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "02_winograd/winograd_check.hpp"
+#include "tests/02_winograd/winograd_check.hpp"
 
 namespace convlab::winograd::winograd_layer_check {
 
@@ -21,10 +21,10 @@ Mistake advancing_by(int step, std::string diagnosis) {
             Expected everywhere = oracle(problem, wide);
             const View<double, 5> values(everywhere.values.data(), wide);
             Expected result = oracle(problem, output);
-            std::size_t cell = 0;
+            std::size_t element = 0;
             for_each_index(output, [&](Extents<5> at) {
               for (const int axis : {3, 4}) at[axis] = at[axis] / 4 * step + at[axis] % 4;
-              result.values[cell++] = values.at(at);
+              result.values[element++] = values.at(at);
             });
             return result;
           }};

@@ -1,4 +1,4 @@
-#include "03_tiling/tiling_check.hpp"
+#include "tests/03_tiling/tiling_check.hpp"
 
 namespace convlab::tiling::bank_conflicts_check {
 
@@ -17,8 +17,8 @@ TEST_CASE("bank_conflicts: no conflicts") {
   REQUIRE(accept(check.run({cube({16, 16, 32}, 1)}, budgets)));
 }
 
-TEST_CASE("race bank_conflicts: 512x512x512") {
-  REQUIRE(accept(check.race(timed_volume)));
+TEST_CASE("benchmark bank_conflicts: 512x512x512") {
+  REQUIRE(accept(check.benchmark(timed_volume)));
 }
 
 }  // namespace convlab::tiling::bank_conflicts_check

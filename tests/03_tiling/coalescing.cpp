@@ -1,4 +1,4 @@
-#include "03_tiling/tiling_check.hpp"
+#include "tests/03_tiling/tiling_check.hpp"
 
 namespace convlab::tiling::coalescing_check {
 
@@ -13,8 +13,8 @@ TEST_CASE("coalescing: the repair") {
   REQUIRE(accept(check.run({centred({1, 32, 128}, {1, 3, 3})}, {budget})));
 }
 
-TEST_CASE("race coalescing: 8192x8192") {
-  REQUIRE(accept(check.race(timed_plane)));
+TEST_CASE("benchmark coalescing: 8192x8192") {
+  REQUIRE(accept(check.benchmark(timed_plane)));
 }
 
 }  // namespace convlab::tiling::coalescing_check

@@ -1,4 +1,4 @@
-#include "03_tiling/tiling_check.hpp"
+#include "tests/03_tiling/tiling_check.hpp"
 
 namespace convlab::tiling::constant_filter_check {
 
@@ -14,8 +14,8 @@ TEST_CASE("constant_filter: no global filter") {
   REQUIRE(accept(check.run({centred({1, 3, 37}, {1, 3, 3}), centred({1, 20, 24}, {1, 7, 5})}, {budget})));
 }
 
-TEST_CASE("race constant_filter: 8192x8192") {
-  REQUIRE(accept(check.race(timed_plane)));
+TEST_CASE("benchmark constant_filter: 8192x8192") {
+  REQUIRE(accept(check.benchmark(timed_plane)));
 }
 
 }  // namespace convlab::tiling::constant_filter_check

@@ -6,9 +6,9 @@
 
 namespace convlab::tiling {
 
-// Visits every thread and every cell of every block.
+// Visits every thread and every element of every block.
 inline std::optional<Traffic> enumerate(Strategy strategy, Volume size, Volume block, int radius) {
-  const Extents<3> cells{size.D, size.H, size.W};
+  const Extents<3> elements{size.D, size.H, size.W};
   const Extents<3> threads{block.D, block.H, block.W};
   Extents<3> outputs{};
   Extents<3> inputs{};
@@ -19,13 +19,14 @@ inline std::optional<Traffic> enumerate(Strategy strategy, Volume size, Volume b
   if (element_count(outputs) == 0) return std::nullopt;
 
   Traffic traffic{.shared_bytes = element_count(inputs) * long{sizeof(float)}};
-  for_each_index(cells, [&](const Extents<3>& origin) {
+  for_each_index(elements, [&](const Extents<3>& origin) {
     if (origin[0] % outputs[0] != 0 || origin[1] % outputs[1] != 0 || origin[2] % outputs[2] != 0) return;
     const auto count_inside = [&](const Extents<3>& box, int shift) {
       long count = 0;
       for_each_index(box, [&](const Extents<3>& at) {
         const auto is_inside = [&](int axis) {
-          return static_cast<unsigned>(origin[axis] + at[axis] - shift) < static_cast<unsigned>(cells[axis]);
+          return static_cast<unsigned>(origin[axis] + at[axis] - shift) <
+                 static_cast<unsigned>(elements[axis]);
         };
         count += is_inside(0) && is_inside(1) && is_inside(2) ? 1 : 0;
       });

@@ -1,4 +1,4 @@
-#include "03_tiling/tiling_check.hpp"
+#include "tests/03_tiling/tiling_check.hpp"
 
 namespace convlab::tiling::find_the_race_check {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "03_tiling/tiling_check.hpp"
 #include "tensor/random.hpp"
+#include "tests/03_tiling/tiling_check.hpp"
 
 namespace convlab::tiling::first_kernel_check {
 

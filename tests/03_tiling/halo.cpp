@@ -1,4 +1,4 @@
-#include "03_tiling/tiling_check.hpp"
+#include "tests/03_tiling/tiling_check.hpp"
 
 namespace convlab::tiling::halo_check {
 
@@ -18,8 +18,8 @@ TEST_CASE("halo: loads") {
        coalesced(8, "Neighbouring threads should load neighbouring cells."), no_atomics()})));
 }
 
-TEST_CASE("race halo: 67108864") {
-  REQUIRE(accept(check.race(centred({1, 1, 1 << 26}, {1, 1, 9}))));
+TEST_CASE("benchmark halo: 67108864") {
+  REQUIRE(accept(check.benchmark(centred({1, 1, 1 << 26}, {1, 1, 9}))));
 }
 
 }  // namespace convlab::tiling::halo_check

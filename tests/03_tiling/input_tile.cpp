@@ -1,4 +1,4 @@
-#include "03_tiling/tiling_check.hpp"
+#include "tests/03_tiling/tiling_check.hpp"
 
 namespace convlab::tiling::input_tile_check {
 
@@ -34,8 +34,8 @@ TEST_CASE("input_tile: one load each") {
                  no_atomics()})));
 }
 
-TEST_CASE("race input_tile: 512x512x512") {
-  REQUIRE(accept(check.race(timed_volume)));
+TEST_CASE("benchmark input_tile: 512x512x512") {
+  REQUIRE(accept(check.benchmark(timed_volume)));
 }
 
 }  // namespace convlab::tiling::input_tile_check

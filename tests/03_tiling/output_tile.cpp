@@ -1,4 +1,4 @@
-#include "03_tiling/tiling_check.hpp"
+#include "tests/03_tiling/tiling_check.hpp"
 
 namespace convlab::tiling::output_tile_check {
 
@@ -28,8 +28,8 @@ TEST_CASE("output_tile: loads") {
   REQUIRE(accept(check.run({cube({16, 16, 32}, 1)}, output_tile_budgets(3))));
 }
 
-TEST_CASE("race output_tile: 512x512x512") {
-  REQUIRE(accept(check.race(timed_volume)));
+TEST_CASE("benchmark output_tile: 512x512x512") {
+  REQUIRE(accept(check.benchmark(timed_volume)));
 }
 
 }  // namespace convlab::tiling::output_tile_check

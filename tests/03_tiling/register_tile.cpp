@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "03_tiling/tiling_check.hpp"
+#include "tests/03_tiling/tiling_check.hpp"
 
 namespace convlab::tiling::register_tile_check {
 
@@ -10,9 +10,9 @@ void explain_short_march(Failure& failure, const std::vector<float>& actual, con
   const int depth = expected.extents.front();
   const std::size_t plane = actual.size() / depth;
   std::set<int> wrong_planes;
-  for (std::size_t cell = 0; cell < actual.size(); ++cell) {
-    if (!is_close(actual[cell], expected.values[cell], expected.limits[cell]))
-      wrong_planes.insert(static_cast<int>(cell / plane));
+  for (std::size_t element = 0; element < actual.size(); ++element) {
+    if (!is_close(actual[element], expected.values[element], expected.limits[element]))
+      wrong_planes.insert(static_cast<int>(element / plane));
   }
   const int first = *wrong_planes.begin();
   const auto are_every = [&](int step) {
@@ -64,8 +64,8 @@ TEST_CASE("register_tile: loads") {
        no_atomics()})));
 }
 
-TEST_CASE("race register_tile: 512x512x512") {
-  REQUIRE(accept(check.race(timed_volume)));
+TEST_CASE("benchmark register_tile: 512x512x512") {
+  REQUIRE(accept(check.benchmark(timed_volume)));
 }
 
 }  // namespace convlab::tiling::register_tile_check

@@ -1,4 +1,4 @@
-#include "03_tiling/tiling_check.hpp"
+#include "tests/03_tiling/tiling_check.hpp"
 
 #include <fmt/core.h>
 

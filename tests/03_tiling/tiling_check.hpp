@@ -1,7 +1,7 @@
 // What the checks of this chapter's kernels share.
 #pragma once
 
-#include "judge/kernel_check.hpp"
+#include "tests/judge/kernel_check.hpp"
 
 namespace convlab::tiling {
 
@@ -11,10 +11,10 @@ ConvShape centred(Extents<3> input, Extents<3> filter);
 // The same, with a cube for a filter.
 ConvShape cube(Extents<3> input, int radius);
 
-// Planes from one cell up to several blocks, with filters that are rarely square.
+// Planes from one element up to several blocks, with filters that are rarely square.
 std::vector<ConvShape> ragged_planes();
 
-// Signals from one cell up to several blocks, with radii from 0 to the largest.
+// Signals from one element up to several blocks, with radii from 0 to the largest.
 std::vector<ConvShape> ragged_lines(int channels = 1);
 
 // Small volumes, volumes that are ragged along each axis in turn, and one with tiles on every side.

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "03_tiling/enumeration.hpp"
-#include "judge/student.hpp"
 #include "tensor/random.hpp"
+#include "tests/03_tiling/enumeration.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab::tiling::traffic_model_check {
 

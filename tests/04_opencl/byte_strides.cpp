@@ -1,4 +1,4 @@
-#include "04_opencl/layer_check.hpp"
+#include "tests/04_opencl/layer_check.hpp"
 
 namespace convlab::opencl::byte_strides_check {
 

@@ -9,7 +9,7 @@
 
 namespace convlab::opencl {
 
-// It has at least 64 digits, and so holds the product of two ints exactly.
+// It has at least 64 mantissa bits, and so holds the product of two ints exactly.
 using Exact = long double;
 
 struct Scaling {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "04_opencl/layer_check.hpp"
+#include "tests/04_opencl/layer_check.hpp"
 
 namespace convlab::opencl::half_check {
 
@@ -14,7 +14,7 @@ LayerCheck exact_check(bool has_bias = true) {
 
 const LayerCheck check({.kernel = "half_conv", .element = Element::f16});
 
-void explain_lost_digits(Failure& failure, const std::vector<float>& actual, const Expected& expected) {
+void explain_lost_precision(Failure& failure, const std::vector<float>& actual, const Expected& expected) {
   Expected one_step = expected;
   for (double& limit : one_step.limits) limit *= 2;
   bool is_always_smaller = true;
@@ -53,7 +53,7 @@ TEST_CASE("half: a long sum") {
     for (auto* tensor : {&problem.input, &problem.filter})
       std::ranges::transform(*tensor, tensor->begin(), [](float value) { return std::abs(value); });
   };
-  growing.values.annotate = explain_lost_digits;
+  growing.values.annotate = explain_lost_precision;
   REQUIRE(accept(growing.run_dense({shape})));
 }
 
@@ -62,7 +62,7 @@ TEST_CASE("half: large products") {
   LayerCheck cancelling = check;
   cancelling.values.prepare = [](Convolution& problem) {
     make_whole(problem, 8);
-    for (float& cell : problem.input) cell += 600;
+    for (float& entry : problem.input) entry += 600;
     for_each_index(problem.filter.extents(), [&](const Extents<5>& at) {
       if (at[1] == 0) problem.filter(at[0], 1, 0, at[3], at[4]) = -(problem.filter.view().at(at) += 200);
     });

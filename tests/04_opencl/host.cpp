@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "04_opencl/host_report.hpp"
 #include "check/tolerance.hpp"
-#include "judge/conv_check.hpp"
 #include "system/text.hpp"
 #include "tensor/random.hpp"
+#include "tests/04_opencl/host_report.hpp"
+#include "tests/judge/conv_check.hpp"
 
 namespace convlab::host::host_check {
 

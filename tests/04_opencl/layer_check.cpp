@@ -1,4 +1,4 @@
-#include "04_opencl/layer_check.hpp"
+#include "tests/04_opencl/layer_check.hpp"
 
 #include <fmt/core.h>
 
@@ -7,9 +7,9 @@
 #include <cmath>
 #include <set>
 
-#include "04_opencl/layouts.hpp"
-#include "judge/opencl_terms.hpp"
 #include "system/text.hpp"
+#include "tests/04_opencl/layouts.hpp"
+#include "tests/judge/opencl_terms.hpp"
 
 namespace convlab::opencl {
 namespace {
@@ -38,8 +38,8 @@ DeviceRun call(const LayerSetup& setup, const Convolution& problem, View<float, 
     throw Rejection(*result.refusal);
   }
   // Only a float can be marked as unwritten beforehand.
-  for (std::size_t cell = 0; cell < result.run.authors.size(); ++cell) {
-    if (!result.run.authors[cell].is_known) output.data()[cell] = unwritten();
+  for (std::size_t entry = 0; entry < result.run.authors.size(); ++entry) {
+    if (!result.run.authors[entry].is_known) output.data()[entry] = unwritten();
   }
   return result.run;
 }

@@ -1,8 +1,8 @@
 // What the checks of this chapter's convolutions share.
 #pragma once
 
-#include "judge/kernel_check.hpp"
 #include "opencl/layer.hpp"
+#include "tests/judge/kernel_check.hpp"
 
 namespace convlab::opencl {
 

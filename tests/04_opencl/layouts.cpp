@@ -1,4 +1,4 @@
-#include "04_opencl/layouts.hpp"
+#include "tests/04_opencl/layouts.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "04_opencl/layer_check.hpp"
+#include "tests/04_opencl/layer_check.hpp"
 
 namespace convlab::opencl::local_tile_check {
 
@@ -34,7 +34,7 @@ TEST_CASE("local_tile: many channels") {
 }
 
 TEST_CASE("local_tile: loads") {
-  // Four work-groups, each with three channels of 10×18 cells.
+  // Four work-groups, each with three channels of 10×18 elements.
   const std::string advice =
       "Load each cell of the tile and its halo once, and take every tap's cell from local memory.";
   REQUIRE(accept(check_for(16, 8).run_dense(

@@ -1,6 +1,6 @@
-#include "04_opencl/fixed_point.hpp"
-#include "04_opencl/layer_check.hpp"
 #include "tensor/random.hpp"
+#include "tests/04_opencl/fixed_point.hpp"
+#include "tests/04_opencl/layer_check.hpp"
 
 namespace convlab::opencl::quantized_conv_check {
 
@@ -28,7 +28,7 @@ struct Finish {
   }
 };
 
-// The padding becomes real cells that hold the byte 0.
+// The padding becomes real elements that hold the byte 0.
 void pad_with_zero_bytes(Convolution& problem, int input_zero) {
   const auto [top, bottom, left, right] = padding_of(problem.window);
   const auto [N, C, D, H, W] = problem.input.extents();
@@ -62,8 +62,8 @@ std::vector<Mistake> sum_mistakes(const Quantization& zeros) {
                   }),
           mistake("Signed bytes are read as unsigned. Cast the pointers to DATA_TYPE.",
                   [=](Convolution& problem) {
-                    for (float& cell : problem.input)
-                      cell += cell + static_cast<float>(zeros.input_zero) < 0 ? 256 : 0;
+                    for (float& entry : problem.input)
+                      entry += entry + static_cast<float>(zeros.input_zero) < 0 ? 256 : 0;
                     for (float& tap : problem.filter)
                       tap += tap + static_cast<float>(zeros.weights_zero) < 0 ? 256 : 0;
                   })};

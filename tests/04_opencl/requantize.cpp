@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include "04_opencl/fixed_point.hpp"
-#include "04_opencl/scaling_cases.hpp"
 #include "check/tolerance.hpp"
-#include "judge/device_faults.hpp"
-#include "judge/opencl_terms.hpp"
-#include "judge/student.hpp"
+#include "tests/04_opencl/fixed_point.hpp"
+#include "tests/04_opencl/scaling_cases.hpp"
+#include "tests/judge/device_faults.hpp"
+#include "tests/judge/opencl_terms.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab::opencl::requantize_check {
 

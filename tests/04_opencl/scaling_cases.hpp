@@ -54,7 +54,7 @@ struct ScalingCases {
 
   // Its last buffer gets the results.
   Job job(bool is_simulated) const {
-    Job made{.is_simulated = is_simulated, .output_cell_bytes = sizeof(int)};
+    Job made{.is_simulated = is_simulated, .output_element_bytes = sizeof(int)};
     made.launches = {{"requantize",
                       {made.add("x", bytes_of(x)), made.add("multiplier", bytes_of(multiplier)),
                        made.add("shift", bytes_of(shift)),

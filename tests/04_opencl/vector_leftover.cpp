@@ -1,7 +1,7 @@
 #include <utility>
 
-#include "04_opencl/layer_check.hpp"
 #include "tensor/random.hpp"
+#include "tests/04_opencl/layer_check.hpp"
 
 namespace convlab::opencl::vector_leftover_check {
 
@@ -11,10 +11,10 @@ std::vector<Mistake> lane_mistakes(int size) {
     return Mistake{std::move(diagnosis), [column_of](const Convolution& problem, const Extents<5>& output) {
                      const Expected right = oracle(problem, output);
                      Expected moved = right;
-                     for (std::size_t cell = 0; cell < right.values.size(); ++cell) {
-                       const int q = static_cast<int>(cell % output[4]);
-                       moved.values[cell] = right.values[cell - q + column_of(q)];
-                       moved.limits[cell] = right.limits[cell - q + column_of(q)];
+                     for (std::size_t element = 0; element < right.values.size(); ++element) {
+                       const int q = static_cast<int>(element % output[4]);
+                       moved.values[element] = right.values[element - q + column_of(q)];
+                       moved.limits[element] = right.limits[element - q + column_of(q)];
                      }
                      return moved;
                    }};
@@ -30,10 +30,10 @@ std::vector<Mistake> lane_mistakes(int size) {
          const int stride = std::exchange(problem.window.cols.stride, 1);
          Expected packed = oracle(problem, output);
          const Expected every = oracle(problem, {output[0], output[1], 1, output[3], output[4] * stride});
-         for (std::size_t cell = 0; cell < packed.values.size(); ++cell) {
-           const std::size_t lane = cell % output[4] % size;
-           packed.values[cell] = every.values[(cell - lane) * stride + lane];
-           packed.limits[cell] = every.limits[(cell - lane) * stride + lane];
+         for (std::size_t element = 0; element < packed.values.size(); ++element) {
+           const std::size_t lane = element % output[4] % size;
+           packed.values[element] = every.values[(element - lane) * stride + lane];
+           packed.limits[element] = every.limits[(element - lane) * stride + lane];
          }
          return packed;
        }}};

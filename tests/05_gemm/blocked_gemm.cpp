@@ -1,5 +1,5 @@
-#include "05_gemm/matrix_check.hpp"
 #include "system/text.hpp"
+#include "tests/05_gemm/matrix_check.hpp"
 
 namespace convlab::gemm::blocked_gemm_check {
 

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include "05_gemm/gemm_calls.hpp"
-#include "judge/budgets.hpp"
-#include "judge/conv_mistakes.hpp"
-#include "judge/surrounded.hpp"
+#include "tests/05_gemm/gemm_calls.hpp"
+#include "tests/judge/budgets.hpp"
+#include "tests/judge/conv_mistakes.hpp"
+#include "tests/judge/surrounded.hpp"
 
 namespace convlab::gemm::conv_gemm_check {
 

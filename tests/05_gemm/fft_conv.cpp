@@ -6,11 +6,11 @@
 
 #include "05_gemm/gemm.hpp"
 #include "check/tolerance.hpp"
-#include "judge/budgets.hpp"
-#include "judge/conv_mistakes.hpp"
-#include "judge/counting.hpp"
 #include "system/text.hpp"
 #include "tensor/random.hpp"
+#include "tests/judge/budgets.hpp"
+#include "tests/judge/conv_mistakes.hpp"
+#include "tests/judge/counting.hpp"
 
 namespace convlab::gemm::fft_conv_check {
 
@@ -22,8 +22,8 @@ constexpr Student<Counts(View<const Counted, 2>, View<const Counted, 2>, Padding
 // Each halving adds at most this many roundings to a transform's error, in the 2-norm (Higham, theorem 24.2).
 constexpr int roundings_in_a_stage = 7;
 
-long transform_budget(long cells) {
-  return 6 * cells * std::lround(std::log2(cells));
+long transform_budget(long elements) {
+  return 6 * elements * std::lround(std::log2(elements));
 }
 
 // The sums of the definition. `signal` is the real parts and then the imaginary.
@@ -46,10 +46,10 @@ Expected spectrum_of(View<const float, 3> signal, int sign, bool is_scrambled = 
 }
 
 std::optional<Failure> judge_transform(const Tensor<float, 3>& signal) {
-  Tensor<Counted, 3> cells(signal.extents());
-  std::ranges::transform(signal, cells.begin(), [](float value) { return Counted(value, Origin::data); });
-  const Counts counts = student_fft(cells[0], cells[1]);
-  const auto values = Tensor<float, 3>::copy_of(cells.view());
+  Tensor<Counted, 3> elements(signal.extents());
+  std::ranges::transform(signal, elements.begin(), [](float value) { return Counted(value, Origin::data); });
+  const Counts counts = student_fft(elements[0], elements[1]);
+  const auto values = Tensor<float, 3>::copy_of(elements.view());
   const std::vector<float> actual(values.begin(), values.end());
   if (std::optional<Failure> failure = compare(actual, spectrum_of(signal, -1))) {
     failure->summary += ". The first index is 0 for the real part, and 1 for the imaginary.";
@@ -60,7 +60,7 @@ std::optional<Failure> judge_transform(const Tensor<float, 3>& signal) {
           "The rows must be put in bit-reversed order first, and each pair exchanged only once.";
     return failure;
   }
-  if (std::ranges::any_of(cells, [](Counted cell) { return cell.origin() != Origin::data; }))
+  if (std::ranges::any_of(elements, [](Counted element) { return element.origin() != Origin::data; }))
     return over_budget("their arithmetic could not be counted.",
                        "Keep the cells in Real. Only the factors e^(...) are plain floats.");
   const long budget = transform_budget(signal.extent(1)) * signal.extent(2);
@@ -94,13 +94,13 @@ Mistake wrapping(Extents<2> tile) {
 }
 
 std::vector<Mistake> fourier_mistakes(Extents<2> tile) {
-  const int cells = tile[0] * tile[1];
+  const int elements = tile[0] * tile[1];
   return {wrapping(tile),
           {"The outputs are too large by the number of cells in a tile. The way back must divide by it.",
-           [cells](const Convolution& problem, const Extents<5>& output) {
+           [elements](const Convolution& problem, const Extents<5>& output) {
              Expected expected = oracle(problem, output);
-             for (double& value : expected.values) value *= cells;
-             for (double& limit : expected.limits) limit += 1e-4 * cells;
+             for (double& value : expected.values) value *= elements;
+             for (double& limit : expected.limits) limit += 1e-4 * elements;
              return expected;
            }},
           {"That is convolution with the filter flipped, going round the tile. Multiply by the conjugate of "
@@ -118,15 +118,15 @@ std::vector<Mistake> fourier_mistakes(Extents<2> tile) {
 }
 
 std::optional<Failure> within_budget(const Tally& tally, const ConvShape& shape, Extents<2> tile) {
-  const long cells = element_count(tile);
+  const long elements = element_count(tile);
   long tiles = 1;
   for (const int axis : {0, 1})
     tiles *= (shape.output_extents()[3 + axis] - 1) / (tile[axis] - shape.filter[1 + axis] + 1) + 1;
   if (std::optional<Failure> failure =
-          over_budget(tally, 4 * cells * tiles, static_cast<long>(shape.operations()) / 2))
+          over_budget(tally, 4 * elements * tiles, static_cast<long>(shape.operations()) / 2))
     return failure;
-  // Beside its transform, each cell may be scaled, and be the sum of two products.
-  const long one_way = transform_budget(cells) + 4 * cells;
+  // Beside its transform, each element may be scaled, and be the sum of two products.
+  const long one_way = transform_budget(elements) + 4 * elements;
   if (tally.filter_operations > one_way)
     return over_budget(
         fmt::format("the filter takes {} operations. The budget is {}.", tally.filter_operations, one_way),
@@ -138,7 +138,7 @@ std::optional<Failure> within_budget(const Tally& tally, const ConvShape& shape,
       "Keep every output of a tile that has not wrapped round, and transform with fft().");
 }
 
-// The direct method multiplies the cells as they are.
+// The direct method multiplies the elements as they are.
 std::optional<Failure> is_transformed(const Tally& tally, const ConvShape& /*shape*/, Extents<2> /*tile*/) {
   if (tally.data_operations > 0) return std::nullopt;
   return over_budget("the input was never transformed.",
@@ -157,11 +157,11 @@ std::optional<Failure> run(Extents<2> tile, const std::vector<ConvShape>& shapes
   };
   // Three transforms, each wrong by at most its share of the tile's 2-norm times the filter's 1-norm.
   check.extra_error = [&](const Convolution& problem) {
-    const auto cells = static_cast<double>(element_count(tile));
+    const auto elements = static_cast<double>(element_count(tile));
     double filter_norm = 0;
     for (const float tap : problem.filter) filter_norm += std::abs(tap);
-    return rounding_bound(3 * roundings_in_a_stage * (std::lround(std::log2(cells)) + 1)) *
-           std::sqrt(2 * cells) * filter_norm;
+    return rounding_bound(3 * roundings_in_a_stage * (std::lround(std::log2(elements)) + 1)) *
+           std::sqrt(2 * elements) * filter_norm;
   };
   if (technique != nullptr)
     check.technique = [&](const ConvShape& shape) { return technique(tally, shape, tile); };

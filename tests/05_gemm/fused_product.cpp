@@ -4,10 +4,10 @@
 #include <cmath>
 #include <set>
 
-#include "05_gemm/slices.hpp"
-#include "judge/budgets.hpp"
-#include "judge/device_faults.hpp"
-#include "judge/student.hpp"
+#include "tests/05_gemm/slices.hpp"
+#include "tests/judge/budgets.hpp"
+#include "tests/judge/device_faults.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab::gemm::fused_product_check {
 
@@ -67,7 +67,7 @@ void require_right(const std::vector<Extents<3>>& cases, const std::vector<Budge
   }
 }
 
-void require_race(int p) {
+void require_benchmark(int p) {
   Random random(part_seed());
   Slices slices({p, 1024, 1024}, random);
   const DeviceRun run = call(slices, {.is_timed = true});
@@ -90,12 +90,12 @@ TEST_CASE("fused_product: traffic") {
            "Make M·Pᵢ once for the tile's rows, so that an output takes p multiply-adds and not p².")});
 }
 
-TEST_CASE("race fused_product: p=4") {
-  require_race(4);
+TEST_CASE("benchmark fused_product: p=4") {
+  require_benchmark(4);
 }
 
-TEST_CASE("race fused_product: p=20") {
-  require_race(20);
+TEST_CASE("benchmark fused_product: p=20") {
+  require_benchmark(20);
 }
 
 }  // namespace convlab::gemm::fused_product_check

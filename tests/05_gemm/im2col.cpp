@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "05_gemm/gemm.hpp"
-#include "judge/conv_mistakes.hpp"
-#include "judge/surrounded.hpp"
 #include "system/text.hpp"
+#include "tests/judge/conv_mistakes.hpp"
+#include "tests/judge/surrounded.hpp"
 
 namespace convlab::gemm::im2col_check {
 
@@ -15,7 +15,7 @@ void pick_taps(Convolution& problem) {
   for (int tap = 0; tap < problem.filter.extent(0); ++tap) problem.filter[tap].data()[tap] = 1;
 }
 
-void unroll(const Convolution& problem, View<float, 5> output) {
+void make_columns(const Convolution& problem, View<float, 5> output) {
   const auto [N, taps, O, P, Q] = output.extents();
   const View<float, 2> columns(output.data(), {taps, P * Q});
   Surrounded<2> roomy(columns, {0, P % 2 == 0 ? 3 : 0});
@@ -59,13 +59,13 @@ std::optional<Failure> run(std::vector<ConvShape> shapes) {
             return std::vector{shape.K, shape.output_extents()[3] * shape.output_extents()[4]};
           },
       .prepare = pick_taps,
-      .convolve = unroll,
+      .convolve = make_columns,
       .mistakes = common_mistakes(order_mistakes()),
       .annotate =
           [](Failure& failure, const std::vector<float>& actual, const Expected& expected) {
             bool is_padding = std::ranges::any_of(actual, is_unwritten);
-            for (std::size_t cell = 0; cell < actual.size(); ++cell)
-              is_padding = is_padding && is_unwritten(actual[cell]) == (expected.values[cell] == 0);
+            for (std::size_t element = 0; element < actual.size(); ++element)
+              is_padding = is_padding && is_unwritten(actual[element]) == (expected.values[element] == 0);
             if (is_padding)
               failure.diagnosis = "The padding is skipped. The matrix does not start as zeros: store them.";
           }};

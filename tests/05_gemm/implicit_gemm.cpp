@@ -1,5 +1,5 @@
 #include "conv/layer_set.hpp"
-#include "judge/kernel_check.hpp"
+#include "tests/judge/kernel_check.hpp"
 
 namespace convlab::gemm::implicit_gemm_check {
 
@@ -65,8 +65,8 @@ TEST_CASE("implicit_gemm: traffic") {
            "Load tiles of the filters and of the unrolled image, of 16×16 or more, into shared memory.")})));
 }
 
-TEST_CASE("race implicit_gemm: 8x128x28x28") {
-  REQUIRE(accept(check.race(layer_set[1].shape(8))));
+TEST_CASE("benchmark implicit_gemm: 8x128x28x28") {
+  REQUIRE(accept(check.benchmark(layer_set[1].shape(8))));
 }
 
 }  // namespace convlab::gemm::implicit_gemm_check

@@ -1,9 +1,9 @@
-#include "05_gemm/matrix_check.hpp"
+#include "tests/05_gemm/matrix_check.hpp"
 
 #include <fmt/core.h>
 
-#include "judge/surrounded.hpp"
 #include "tensor/random.hpp"
+#include "tests/judge/surrounded.hpp"
 
 namespace convlab::gemm {
 namespace {
@@ -20,9 +20,9 @@ void explain_partial_sums(const Convolution& problem, const std::vector<float>& 
     for (int terms = 1; terms < k; ++terms) {
       const int term = keeps_last ? k - terms : terms - 1;
       bool is_same = true;
-      for (std::size_t cell = 0; cell < sums.size(); ++cell) {
-        sums[cell] += a(cell / n, term) * b(term, cell % n);
-        is_same = is_same && is_close(actual[cell], sums[cell], 1e-3);
+      for (std::size_t element = 0; element < sums.size(); ++element) {
+        sums[element] += a(element / n, term) * b(term, element % n);
+        is_same = is_same && is_close(actual[element], sums[element], 1e-3);
       }
       if (!is_same) continue;
       failure.diagnosis = keeps_last ? fmt::format(

@@ -1,7 +1,7 @@
 // Checks a matrix product, as the convolution with 1×1 filters that it is.
 #pragma once
 
-#include "judge/kernel_check.hpp"
+#include "tests/judge/kernel_check.hpp"
 
 namespace convlab::gemm {
 
@@ -12,7 +12,7 @@ using Product = DeviceRun(View<const float, 2> a, View<const float, 2> b, View<f
 // m×k times k×n.
 ConvShape product(int m, int n, int k);
 
-// From one cell up to several tiles along each axis in turn. `longest` is past any tile's side.
+// From one element up to several tiles along each axis in turn. `longest` is past any tile's side.
 std::vector<ConvShape> ragged_products(int longest);
 
 // The first two axes of a problem's filter, input and output are A, B and C.

@@ -1,4 +1,4 @@
-#include "05_gemm/matrix_check.hpp"
+#include "tests/05_gemm/matrix_check.hpp"
 
 namespace convlab::gemm::register_gemm_check {
 
@@ -31,8 +31,8 @@ TEST_CASE("register_gemm: float4") {
                                                  "so each .x through a reference is a load.")})));
 }
 
-TEST_CASE("race register_gemm: 4096x4096x4096") {
-  REQUIRE(accept(check.race(product(4096, 4096, 4096))));
+TEST_CASE("benchmark register_gemm: 4096x4096x4096") {
+  REQUIRE(accept(check.benchmark(product(4096, 4096, 4096))));
 }
 
 }  // namespace convlab::gemm::register_gemm_check

@@ -1,4 +1,4 @@
-#include "05_gemm/matrix_check.hpp"
+#include "tests/05_gemm/matrix_check.hpp"
 
 namespace convlab::gemm::shared_gemm_check {
 
@@ -22,8 +22,8 @@ TEST_CASE("shared_gemm: loads") {
                  coalesced(6, "threadIdx.x should run along the rows of A, of B and of C."), no_atomics()})));
 }
 
-TEST_CASE("race shared_gemm: 4096x4096x4096") {
-  REQUIRE(accept(check.race(product(4096, 4096, 4096))));
+TEST_CASE("benchmark shared_gemm: 4096x4096x4096") {
+  REQUIRE(accept(check.benchmark(product(4096, 4096, 4096))));
 }
 
 }  // namespace convlab::gemm::shared_gemm_check

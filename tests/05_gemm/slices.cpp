@@ -1,4 +1,4 @@
-#include "05_gemm/slices.hpp"
+#include "tests/05_gemm/slices.hpp"
 
 #include <fmt/core.h>
 
@@ -18,14 +18,14 @@ Expected triple_sums(View<const float, 2> M, View<const float, 3> P, View<const 
   for_each_index(Extents<4>{p, m, p, p}, [&](const Extents<4>& at) {
     const auto [i, row, r, c] = at;
     const double factor = double{M(row, r)} * P(i, r, c);
-    const float* const cells = N[c].data();
+    const float* const elements = N[c].data();
     double* const values = &expected.values[(long{i} * m + row) * n];
     double* const limits = &expected.limits[(long{i} * m + row) * n];
     // A student may add all p² terms in one sum.
     const double bound = rounding_bound(p * p + 2) * std::abs(factor);
     for (int column = 0; column < n; ++column) {
-      values[column] += factor * cells[column];
-      limits[column] += bound * std::abs(cells[column]);
+      values[column] += factor * elements[column];
+      limits[column] += bound * std::abs(elements[column]);
     }
   });
   return expected;

@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "05_gemm/matrix_check.hpp"
-#include "05_gemm/sparse_calls.hpp"
-#include "judge/budgets.hpp"
-#include "judge/counting.hpp"
 #include "tensor/random.hpp"
+#include "tests/05_gemm/matrix_check.hpp"
+#include "tests/05_gemm/sparse_calls.hpp"
+#include "tests/judge/budgets.hpp"
+#include "tests/judge/counting.hpp"
 
 namespace convlab::gemm::sparse_check {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "05_gemm/gemm_calls.hpp"
-#include "05_gemm/slices.hpp"
-#include "judge/budgets.hpp"
-#include "judge/student.hpp"
+#include "tests/05_gemm/gemm_calls.hpp"
+#include "tests/05_gemm/slices.hpp"
+#include "tests/judge/budgets.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab::gemm::tensor_product_check {
 

@@ -1,6 +1,6 @@
 #include <span>
 
-#include "06_graph/graph_check.hpp"
+#include "tests/06_graph/graph_check.hpp"
 
 namespace convlab::graph::checker_check {
 

@@ -1,4 +1,4 @@
-#include "06_graph/graph_check.hpp"
+#include "tests/06_graph/graph_check.hpp"
 
 #include "system/text.hpp"
 

@@ -6,9 +6,9 @@
 
 #include "06_graph/graph.hpp"
 #include "graph/printer.hpp"
-#include "judge/brute_force.hpp"
-#include "judge/statements.hpp"
-#include "judge/student.hpp"
+#include "tests/judge/brute_force.hpp"
+#include "tests/judge/statements.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab::graph {
 

@@ -1,5 +1,5 @@
-#include "06_graph/graph_check.hpp"
 #include "system/text.hpp"
+#include "tests/06_graph/graph_check.hpp"
 
 namespace convlab::graph::lifetimes_check {
 

@@ -1,5 +1,5 @@
 // Computations as a verdict shows them.
-#include "06_graph/graph_check.hpp"
+#include "tests/06_graph/graph_check.hpp"
 
 namespace convlab::graph {
 namespace {

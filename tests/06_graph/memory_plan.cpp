@@ -1,6 +1,6 @@
-#include "06_graph/graph_check.hpp"
 #include "graph/optimiser.hpp"
 #include "system/text.hpp"
+#include "tests/06_graph/graph_check.hpp"
 
 namespace convlab::graph::memory_plan_check {
 

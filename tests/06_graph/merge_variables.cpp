@@ -1,5 +1,5 @@
-#include "06_graph/graph_check.hpp"
 #include "graph/validity.hpp"
+#include "tests/06_graph/graph_check.hpp"
 
 namespace convlab::graph::merge_variables_check {
 
@@ -7,7 +7,8 @@ constexpr auto student_merge_variables = STUDENT(merge_variables);
 
 enum class Skill { copies, in_place, parts };
 
-// The commands that touch some cells, or only those that write them. An output touches them again at the end.
+// The commands that touch some elements, or only those that write them. An output touches them again at the
+// end.
 std::set<int> times_of(const Computation& computation, const Submatrix& part, bool writes_only) {
   std::set<int> times;
   for (int time = 0; time < std::ssize(computation.commands); ++time) {

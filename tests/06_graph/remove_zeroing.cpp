@@ -1,5 +1,5 @@
-#include "06_graph/graph_check.hpp"
 #include "system/text.hpp"
+#include "tests/06_graph/graph_check.hpp"
 
 namespace convlab::graph::remove_zeroing_check {
 
@@ -9,9 +9,9 @@ bool is_zeroing(const Command& command) {
   return command.kind == Kind::fill && command.alpha == 0;
 }
 
-// Whether the last command to write a cell, before some time, was a fill with 0.
-bool holds_zero(const Computation& computation, int time, const Cell& cell) {
-  const Submatrix alone{cell[0], {cell[1], cell[1] + 1}, {cell[2], cell[2] + 1}};
+// Whether the last command to write an element, before some time, was a fill with 0.
+bool holds_zero(const Computation& computation, int time, const Element& element) {
+  const Submatrix alone{element[0], {element[1], element[1] + 1}, {element[2], element[2] + 1}};
   while (--time >= 0) {
     if (computation.commands[time].target.contains(alone)) return is_zeroing(computation.commands[time]);
   }
@@ -21,8 +21,8 @@ bool holds_zero(const Computation& computation, int time, const Cell& cell) {
 Outcome check_additions(const Computation& given, const Computation& result) {
   for (int time = 0; time < std::ssize(result.commands); ++time) {
     const Command& command = result.commands[time];
-    const auto is_zero = [&](const Cell& cell) { return holds_zero(result, time, cell); };
-    if (command.kind != Kind::add || !std::ranges::all_of(cells_of(command.target), is_zero)) continue;
+    const auto is_zero = [&](const Element& element) { return holds_zero(result, time, element); };
+    if (command.kind != Kind::add || !std::ranges::all_of(elements_of(command.target), is_zero)) continue;
     return Failure{
         .status = Status::over_budget,
         .summary = fmt::format("The values are right, but `{}` still adds to zeros. It can be a copy.",
@@ -68,11 +68,11 @@ std::string diagnose(const Computation& given, const Computation& result) {
       return "Only a fill whose alpha is 0 is zeroing.";
     if (now == result.commands.end() || now->kind == old.kind) continue;
     if (old.kind != Kind::add) return "Only an add can become a copy.";
-    const std::vector<Cell> cells = cells_of(old.target);
-    const long zeros =
-        std::ranges::count_if(cells, [&](const Cell& cell) { return holds_zero(given, time, cell); });
+    const std::vector<Element> elements = elements_of(old.target);
+    const long zeros = std::ranges::count_if(
+        elements, [&](const Element& element) { return holds_zero(given, time, element); });
     if (zeros == 0) return "This add's target does not hold zeros. Any write but a fill with 0 ends them.";
-    if (zeros < std::ssize(cells))
+    if (zeros < std::ssize(elements))
       return "Only a part of this add's target holds zeros. All of its variables must.";
   }
   const auto adds = [&](const Command& command) {

@@ -1,12 +1,12 @@
 // Runs a computation beside what a pass made of it.
-#include "06_graph/graph_check.hpp"
 #include "graph/stand_ins.hpp"
 #include "graph/validity.hpp"
+#include "tests/06_graph/graph_check.hpp"
 
 namespace convlab::graph {
 namespace {
 
-// For each operand, its cells: a source's before the command, and the target's after it.
+// For each operand, its elements: a source's before the command, and the target's after it.
 using Snapshot = std::array<std::vector<float>, 4>;
 
 std::map<int, Snapshot> snapshots(const Computation& computation) {
@@ -41,7 +41,7 @@ std::string first_change(const Computation& given, const Computation& result) {
       const BruteForce truth(given);
       return fmt::format("`{}` now {} other values in {}, so ", to_text(given, command),
                          which == 0 ? "leaves" : "finds",
-                         truth.name(truth.variable_at(cells_of(command.operands().at(which))[at])));
+                         truth.name(truth.variable_at(elements_of(command.operands().at(which))[at])));
     }
   }
   return {};

@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <cmath>
 
-#include "07_backprop/toy_network.hpp"
 #include "check/compare.hpp"
 #include "check/tolerance.hpp"
 #include "graph/printer.hpp"
 #include "graph/validity.hpp"
-#include "judge/brute_force.hpp"
-#include "judge/budgets.hpp"
-#include "judge/statements.hpp"
-#include "judge/student.hpp"
+#include "tests/07_backprop/toy_network.hpp"
+#include "tests/judge/brute_force.hpp"
+#include "tests/judge/budgets.hpp"
+#include "tests/judge/statements.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab::backprop::autodiff_check {
 
@@ -21,7 +21,7 @@ using graph::Command, graph::Computation, graph::Kind, graph::Submatrix;
 using Outcome = std::optional<Failure>;
 
 constexpr auto student_autodiff = STUDENT(autodiff);
-constexpr long most_cells = 20'000;
+constexpr long most_elements = 20'000;
 constexpr long most_commands = 1000;
 constexpr std::size_t longest_listing = 13;
 
@@ -47,13 +47,13 @@ std::string why_against_rules(const Computation& forward, const Computation& res
     return "The result must begin with the forward commands, unchanged.";
   if (!begins_with(result.matrices, forward.matrices) || result.components != forward.components)
     return "The result must keep the forward computation's matrices and components.";
-  long cells = 0;
+  long elements = 0;
   for (const graph::Matrix& size : std::span(result.matrices).subspan(forward.matrices.size())) {
     if (size.rows < 0 || size.cols < 0)
       return fmt::format("A matrix is declared as {}×{}.", size.rows, size.cols);
-    cells += std::min(long{size.rows} * size.cols, most_cells + 1);
+    elements += std::min(long{size.rows} * size.cols, most_elements + 1);
   }
-  if (cells > most_cells || std::ssize(result.commands) > most_commands)
+  if (elements > most_elements || std::ssize(result.commands) > most_commands)
     return "The backward pass is hundreds of times the size of the forward one.";
 
   const graph::Matrix output = forward.matrices[forward.commands.back().sources[0].matrix];

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "07_backprop/gradient_checks.hpp"
 #include "conv/layer_set.hpp"
-#include "judge/kernel_check.hpp"
+#include "tests/07_backprop/gradient_checks.hpp"
+#include "tests/judge/kernel_check.hpp"
 
 namespace convlab::backprop::backward_cuda_check {
 
@@ -65,7 +65,7 @@ TEST_CASE("backward_cuda: atomics") {
                    "shuffles, and let one thread add the total.")})));
 }
 
-TEST_CASE("race backward_cuda: 8x64x56x56") {
+TEST_CASE("benchmark backward_cuda: 8x64x56x56") {
   Random random(part_seed());
   const ConvShape shape = layer_set.front().shape(8);
   const Convolution problem = random_backward_problem(shape, random);

@@ -1,6 +1,6 @@
 #include "07_backprop/backprop.hpp"
-#include "07_backprop/gradient_cases.hpp"
-#include "07_backprop/gradient_checks.hpp"
+#include "tests/07_backprop/gradient_cases.hpp"
+#include "tests/07_backprop/gradient_checks.hpp"
 
 namespace convlab::backprop::backward_data_check {
 

@@ -4,13 +4,13 @@
 #include <cmath>
 
 #include "07_backprop/backprop.hpp"
-#include "07_backprop/gradient_cases.hpp"
-#include "07_backprop/gradient_checks.hpp"
-#include "07_backprop/variants.hpp"
 #include "check/tolerance.hpp"
-#include "conv/unroll.hpp"
-#include "judge/budgets.hpp"
+#include "conv/im2col.hpp"
 #include "tensor/random.hpp"
+#include "tests/07_backprop/gradient_cases.hpp"
+#include "tests/07_backprop/gradient_checks.hpp"
+#include "tests/07_backprop/variants.hpp"
+#include "tests/judge/budgets.hpp"
 
 namespace convlab::backprop::backward_gemm_check {
 
@@ -23,22 +23,23 @@ constexpr Student<long(Source, Source, Window, bool, View<float, 4>, View<float,
 
 enum class Keep { all, first, last };
 
-// Unrolls an image of the cells' own numbers, to see where each element came from.
+// Unrolls an image of the elements' own numbers, to see where each element came from.
 Expected folded(const Tensor<float, 2>& columns, const ConvShape& shape, const Window3& window, Keep keep) {
   Tensor<float, 3> numbers({shape.C, shape.input[1], shape.input[2]});
-  for (int cell = 0; cell < numbers.size(); ++cell) numbers.data()[cell] = static_cast<float>(cell + 1);
+  for (int element = 0; element < numbers.size(); ++element)
+    numbers.data()[element] = static_cast<float>(element + 1);
   Tensor<float, 2> origins(columns.extents());
   const Extents<5> outputs = shape.output_extents();
-  unroll(numbers, {shape.filter[1], shape.filter[2]}, {window.rows, window.cols}, {outputs[3], outputs[4]},
-         origins);
+  reference_im2col(numbers, {shape.filter[1], shape.filter[2]}, {window.rows, window.cols},
+                   {outputs[3], outputs[4]}, origins);
 
   const std::vector<double> zeros(numbers.size());
   Expected image{{shape.C, shape.input[1], shape.input[2]}, zeros, zeros, "image"};
   for (int i = 0; i < columns.size(); ++i) {
-    const int cell = static_cast<int>(origins.data()[i]) - 1;
-    if (cell < 0 || (keep == Keep::first && image.values[cell] != 0)) continue;
-    image.values[cell] = columns.data()[i] + (keep == Keep::all ? image.values[cell] : 0);
-    image.limits[cell] += std::abs(columns.data()[i]) * rounding_bound(element_count(shape.filter));
+    const int element = static_cast<int>(origins.data()[i]) - 1;
+    if (element < 0 || (keep == Keep::first && image.values[element] != 0)) continue;
+    image.values[element] = columns.data()[i] + (keep == Keep::all ? image.values[element] : 0);
+    image.limits[element] += std::abs(columns.data()[i]) * rounding_bound(element_count(shape.filter));
   }
   return image;
 }
@@ -82,7 +83,7 @@ long backward_weights(const Convolution& problem, bool spoils, View<float, 5> fi
                         plane_window(problem), spoils, as_layer(filters), bias);
 }
 
-// With no padding and no stride, every cell of either gradient has some product in it.
+// With no padding and no stride, every element of either gradient has some product in it.
 void require_uses_gemm(Extents<5> (ConvShape::*extents)() const, int calls_per_image,
                        const std::function<long(const Convolution&, View<float, 5>)>& spoiled_backward) {
   constexpr int images = 2;

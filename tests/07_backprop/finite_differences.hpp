@@ -1,4 +1,4 @@
-// The truth about a layer's gradient: its forward pass in float64, with one cell moved at a time.
+// The truth about a layer's gradient: its forward pass in float64, with one element moved at a time.
 #pragma once
 
 #include "07_backprop/backprop.hpp"

@@ -1,4 +1,4 @@
-#include "07_backprop/gradient_cases.hpp"
+#include "tests/07_backprop/gradient_cases.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 // The layers on which a convolution's gradients are tried.
 #pragma once
 
-#include "judge/conv_check.hpp"
+#include "tests/judge/conv_check.hpp"
 
 namespace convlab::backprop {
 

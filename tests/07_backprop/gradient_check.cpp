@@ -5,10 +5,10 @@
 
 #include "07_backprop/backprop.hpp"
 #include "check/compare.hpp"
-#include "judge/budgets.hpp"
-#include "judge/student.hpp"
 #include "system/text.hpp"
 #include "tensor/random.hpp"
+#include "tests/judge/budgets.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab::backprop::gradient_check_check {
 

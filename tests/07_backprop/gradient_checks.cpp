@@ -1,4 +1,4 @@
-#include "07_backprop/gradient_checks.hpp"
+#include "tests/07_backprop/gradient_checks.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -62,8 +62,9 @@ void add_batch_mistakes(Oracle right, ConvCheck& check) {
            [](int /*n*/, int N, long outputs) { return 1.0 / static_cast<double>(N * outputs); });
 }
 
-// Each cell keeps one term: that of the last output to read it, or of the first, as the loops happen to run.
-Mistake overwriting_cells(bool keeps_last) {
+// Each element keeps one term: that of the last output to read it, or of the first, as the loops happen to
+// run.
+Mistake overwriting_elements(bool keeps_last) {
   return {
       "Each cell keeps only one of its terms. Patches overlap, so add to a cell, and do not assign to it.",
       [keeps_last](const Convolution& problem, const Extents<5>& /*extents*/) {
@@ -87,11 +88,11 @@ Mistake writing_to_first_group() {
         Expected result = input_gradient_oracle(problem);
         const int size = problem.filter.extent(1);
         for (std::vector<double>* numbers : {&result.values, &result.limits}) {
-          const View<double, 5> cells(numbers->data(), extents);
+          const View<double, 5> elements(numbers->data(), extents);
           for_each_index(extents, [&](Extents<5> at) {
-            const double moved = std::exchange(cells.at(at), 0);
+            const double moved = std::exchange(elements.at(at), 0);
             at[1] %= size;
-            cells.at(at) += moved;
+            elements.at(at) += moved;
           });
         }
         for (double& limit : result.limits) limit *= problem.groups;
@@ -126,25 +127,25 @@ void fill_between_strides(Convolution& problem) {
   });
 }
 
-// The size of the least input that has this many outputs. A stride may have dropped a few more cells.
+// The size of the least input that has this many outputs. A stride may have dropped a few more elements.
 int least_input(int outputs, int taps, Axis axis) {
   return (outputs - 1) * axis.stride + (taps - 1) * axis.dilation + 1 - axis.pad_before - axis.pad_after;
 }
 
-std::string explain_forgotten_cells(const ConvShape& shape, const std::vector<float>& actual,
-                                    const Expected& expected) {
+std::string explain_forgotten_elements(const ConvShape& shape, const std::vector<float>& actual,
+                                       const Expected& expected) {
   const Extents<5> outputs = shape.output_extents();
   const int height = least_input(outputs[3], shape.filter[1], shape.window.rows);
   const int width = least_input(outputs[4], shape.filter[2], shape.window.cols);
   bool are_trailing = true;
   bool are_unread = true;
-  std::size_t cell = 0;
+  std::size_t element = 0;
   for_each_index(shape.input_extents(), [&](const Extents<5>& at) {
-    if (!is_close(actual[cell], expected.values[cell], expected.limits[cell])) {
-      are_trailing &= is_unwritten(actual[cell]) && (at[3] >= height || at[4] >= width);
-      are_unread &= is_unwritten(actual[cell]) && expected.values[cell] == 0;
+    if (!is_close(actual[element], expected.values[element], expected.limits[element])) {
+      are_trailing &= is_unwritten(actual[element]) && (at[3] >= height || at[4] >= width);
+      are_unread &= is_unwritten(actual[element]) && expected.values[element] == 0;
     }
-    ++cell;
+    ++element;
   });
   if (are_trailing) {
     return "The trailing cells, which the stride left over, are forgotten. The input's size does not follow "
@@ -222,7 +223,7 @@ ConvCheck input_gradient_check(const Backward& backward) {
         backward(problem, gradient);
       });
   check.annotate = [latest](Failure& failure, const std::vector<float>& actual, const Expected& expected) {
-    if (std::string cause = explain_forgotten_cells(*latest, actual, expected); !cause.empty())
+    if (std::string cause = explain_forgotten_elements(*latest, actual, expected); !cause.empty())
       failure.diagnosis = std::move(cause);
   };
   check.explain = explain_bad_index;
@@ -249,8 +250,8 @@ ConvCheck input_gradient_check(const Backward& backward) {
               "You divide by the stride and drop the remainder. A tap met this cell only if the division is "
               "exact.",
               fill_between_strides),
-      overwriting_cells(true),
-      overwriting_cells(false),
+      overwriting_elements(true),
+      overwriting_elements(false),
       solving(input_gradient_oracle,
               "Only the last filter counts. Every filter of a group reads a channel, so their terms add up.",
               [](Convolution& problem) {

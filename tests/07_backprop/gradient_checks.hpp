@@ -2,7 +2,7 @@
 #pragma once
 
 #include "conv/gradient_oracle.hpp"
-#include "judge/conv_check.hpp"
+#include "tests/judge/conv_check.hpp"
 
 namespace convlab::backprop {
 

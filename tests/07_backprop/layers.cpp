@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "07_backprop/finite_differences.hpp"
-#include "07_backprop/variants.hpp"
 #include "check/tolerance.hpp"
-#include "judge/student.hpp"
 #include "system/text.hpp"
 #include "tensor/random.hpp"
+#include "tests/07_backprop/finite_differences.hpp"
+#include "tests/07_backprop/variants.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab::backprop::layers_check {
 
@@ -173,13 +173,13 @@ TEST_CASE("layers: relu") {
   REQUIRE(accept(first_failure(backwards)));
 }
 
-// Offers each cell to its block. `tilt` raises the cells by their place in memory, which settles ties.
+// Offers each element to its block. `tilt` raises the elements by their place in memory, which settles ties.
 Map pooling(Extents<3> input, double start, double tilt = 0) {
-  return [=](const Vector& cells) {
+  return [=](const Vector& elements) {
     Tensor<double, 3> best({input[0], input[1] / 2, input[2] / 2}, start);
     int place = 0;
     for_each_index(input, [&](const Extents<3>& at) {
-      const double value = cells[place] + tilt * place;
+      const double value = elements[place] + tilt * place;
       ++place;
       if (at[1] / 2 >= best.extent(1) || at[2] / 2 >= best.extent(2)) return;
       double& block = best(at[0], at[1] / 2, at[2] / 2);
@@ -198,17 +198,17 @@ void require_pools(const std::vector<Extents<3>>& shapes, double grain) {
   for (const Extents<3>& shape : shapes) {
     Tensor<float, 3> input = random.tensor(shape);
 
-    // Without ties, each cell is made to differ from its neighbours. Most are negative.
+    // Without ties, each element is made to differ from its neighbours. Most are negative.
     for_each_index(shape, [&](const Extents<3>& at) {
-      float& cell = input.view().at(at);
-      cell = static_cast<float>(
-          grain * (std::round((cell - 0.5) / grain) + (has_ties ? 0 : at[1] % 2 * 0.5 + at[2] % 2 * 0.25)));
+      float& element = input.view().at(at);
+      element = static_cast<float>(grain * (std::round((element - 0.5) / grain) +
+                                            (has_ties ? 0 : at[1] % 2 * 0.5 + at[2] % 2 * 0.25)));
     });
     const auto upstream = random.tensor<3>({shape[0], shape[1] / 2, shape[2] / 2});
     const std::string label = fmt::format("input {}{}", join_numbers(shape), has_ties ? ", with ties" : "");
-    const Vector cells = in_double(input);
+    const Vector elements = in_double(input);
     const Expected output{
-        {shape[0], shape[1] / 2, shape[2] / 2}, pooling(shape, -HUGE_VAL)(cells), Vector(upstream.size())};
+        {shape[0], shape[1] / 2, shape[2] / 2}, pooling(shape, -HUGE_VAL)(elements), Vector(upstream.size())};
     forwards.push_back(
         {"max_pool, " + label,
          output,
@@ -216,10 +216,10 @@ void require_pools(const std::vector<Extents<3>>& shapes, double grain) {
            student_pool(input, {result, upstream.extents()});
          },
          {{"The largest starts at 0, so a block of negative cells gives 0. Start at one of the cells.",
-           instead(output, pooling(shape, 0)(cells))}}});
+           instead(output, pooling(shape, 0)(elements))}}});
 
     const auto routed = [&](double start, double tilt) {
-      return slopes(pooling(shape, start, tilt), cells, in_double(upstream), 0, 0x1p-32);
+      return slopes(pooling(shape, start, tilt), elements, in_double(upstream), 0, 0x1p-32);
     };
     const Expected gradient{
         {shape.begin(), shape.end()}, routed(-HUGE_VAL, -0x1p-30), Vector(input.size()), "input_gradient"};

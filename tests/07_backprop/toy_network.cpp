@@ -1,4 +1,4 @@
-#include "07_backprop/toy_network.hpp"
+#include "tests/07_backprop/toy_network.hpp"
 
 #include <cmath>
 #include <set>
@@ -184,7 +184,7 @@ Vector ToyProblem::outputs(const Vector& weights) const {
     } else if (command.kind == Kind::propagate) {
       go_forwards(forward_.components[command.component].name, weights, from, to);
     } else if (command.kind != Kind::output) {
-      // A copy goes to cells that are still 0. A side with one row uses that row each time.
+      // A copy goes to elements that are still 0. A side with one row uses that row each time.
       for_each_index(Extents<2>{std::max(to.extent(0), from.extent(0)), to.extent(1)},
                      [&](const Extents<2>& at) {
                        to(at[0] % to.extent(0), at[1]) += command.alpha * from(at[0] % from.extent(0), at[1]);

@@ -1,9 +1,9 @@
 // Small real components, with which a computation that autodiff() has emitted can be run and verified.
 #pragma once
 
-#include "07_backprop/finite_differences.hpp"
 #include "graph/computation.hpp"
 #include "tensor/random.hpp"
+#include "tests/07_backprop/finite_differences.hpp"
 
 namespace convlab::backprop {
 

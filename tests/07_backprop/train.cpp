@@ -8,12 +8,12 @@
 #include <numbers>
 #include <numeric>
 
-#include "07_backprop/evaluation.hpp"
 #include "check/compare.hpp"
 #include "check/tolerance.hpp"
-#include "judge/student.hpp"
 #include "system/text.hpp"
 #include "tensor/random.hpp"
+#include "tests/07_backprop/evaluation.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab::backprop::train_check {
 

@@ -1,8 +1,8 @@
-#include "07_backprop/variants.hpp"
+#include "tests/07_backprop/variants.hpp"
 
 #include <numeric>
 
-#include "judge/student.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab::backprop {
 

@@ -8,7 +8,7 @@
 namespace convlab::libraries {
 
 inline Extents<5> blocked_extents(const Extents<4>& plain) {
-  return {plain[0], blocks_of(plain[1]), plain[2], plain[3], block_channels};
+  return {plain[0], ceil_div(plain[1], block_channels), plain[2], plain[3], block_channels};
 }
 
 // to[j][i] = from[i][j], in squares of four, which a compiler does in vectors.
@@ -40,7 +40,7 @@ inline void transpose(const float* from, long from_pitch, float* to, long to_pit
 // Calls `copy(n, block, channels, pixels)` for each block of each image.
 template <class Copy>
 void for_each_block(const Extents<4>& plain, [[maybe_unused]] int threads, Copy copy) {
-  const int blocks = blocks_of(plain[1]);
+  const int blocks = ceil_div(plain[1], block_channels);
 #ifdef _OPENMP
 #pragma omp parallel for num_threads(threads)
 #endif
@@ -65,7 +65,7 @@ inline void from_blocks(Blocked<const float> blocked, View<float, 4> plain, int 
 }
 
 inline Tensor<float, 1> padded_bias(View<const float, 1> bias) {
-  Tensor<float, 1> padded({blocks_of(bias.extent(0)) * block_channels});
+  Tensor<float, 1> padded({ceil_div(bias.extent(0), block_channels) * block_channels});
   copy_elements(bias, padded.view().slice(0, 0, bias.extent(0)));
   return padded;
 }

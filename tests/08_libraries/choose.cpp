@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "08_libraries/recorded_timings.hpp"
-#include "judge/student.hpp"
+#include "08_libraries/choices.hpp"
+#include "conv/recorded_timings.hpp"
 #include "tensor/random.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab::libraries::choose_check {
 
@@ -66,7 +67,7 @@ class Regret {
     worst_ = ratio;
     worst_case_ =
         fmt::format("At worst, for {}, {} takes {:.1f} times as long as {}.", describe(timing.layer),
-                    method_exercises.at(chosen), ratio, method_exercises.at(best));
+                    timed_exercises.at(chosen), ratio, timed_exercises.at(best));
   }
 
   double logarithms_ = 0;
@@ -78,7 +79,7 @@ class Regret {
 TEST_CASE("choose: this machine") {
   Random random(part_seed());
   Regret regret;
-  for (int shuffle = 0; shuffle < 2; ++shuffle) regret.add_machine(recorded_timings(), random);
+  for (int shuffle = 0; shuffle < 2; ++shuffle) regret.add_machine(timing_rows<Timing>(), random);
   REQUIRE(
       accept(regret.verdict("Count more than the arithmetic, and fit each method's relative error: the "
                             "layers' times differ a thousandfold.")));
@@ -89,7 +90,7 @@ TEST_CASE("choose: other machines") {
   Random random(part_seed());
   Regret regret;
   for (const auto& [method, factor] : {std::pair(direct, 4.0), {gemm, 0.25}, {winograd, 4.0}, {fft, 0.1}}) {
-    std::vector<Timing> timings = recorded_timings();
+    std::vector<Timing> timings = timing_rows<Timing>();
     const double clock = std::exp2(3 * random.uniform());
     for (Timing& timing : timings) {
       for (double& seconds : timing.seconds) seconds *= clock;

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include "08_libraries/blocked_layout.hpp"
-#include "08_libraries/layer_checks.hpp"
 #include "check/compare.hpp"
 #include "tensor/random.hpp"
+#include "tests/08_libraries/blocked_layout.hpp"
+#include "tests/08_libraries/layer_checks.hpp"
 
 namespace convlab::libraries::cpu_winograd_check {
 

@@ -1,6 +1,6 @@
-#include "08_libraries/layer_checks.hpp"
 #include "conv/layer_set.hpp"
-#include "judge/kernel_check.hpp"
+#include "tests/08_libraries/layer_checks.hpp"
+#include "tests/judge/kernel_check.hpp"
 
 namespace convlab::libraries::cuda_winograd_check {
 
@@ -54,21 +54,21 @@ TEST_CASE("cuda_winograd: traffic") {
        conflict_free(1.5, "Let neighbouring threads read neighbouring words, or the same one.")})));
 }
 
-void race(const Layer& layer, int batch) {
+void benchmark(const Layer& layer, int batch) {
   KernelCheck check = check_with(false);
   check.values.has_bias = false;
-  REQUIRE(accept(check.race(layer.shape(batch), winograd_growth)));
+  REQUIRE(accept(check.benchmark(layer.shape(batch), winograd_growth)));
 }
 
 // clang-format off
-TEST_CASE("race cuda_winograd: 1x256x19x19") { race(layer_set[5], 1); }
-TEST_CASE("race cuda_winograd: 8x256x19x19") { race(layer_set[5], 8); }
-TEST_CASE("race cuda_winograd: 32x256x19x19") { race(layer_set[5], 32); }
-TEST_CASE("race cuda_winograd: 64x256x19x19") { race(layer_set[5], 64); }
-TEST_CASE("race cuda_winograd: 1x256x8x8") { race(layer_set[6], 1); }
-TEST_CASE("race cuda_winograd: 8x256x8x8") { race(layer_set[6], 8); }
-TEST_CASE("race cuda_winograd: 32x256x8x8") { race(layer_set[6], 32); }
-TEST_CASE("race cuda_winograd: 64x256x8x8") { race(layer_set[6], 64); }
+TEST_CASE("benchmark cuda_winograd: 1x256x19x19") { benchmark(layer_set[5], 1); }
+TEST_CASE("benchmark cuda_winograd: 8x256x19x19") { benchmark(layer_set[5], 8); }
+TEST_CASE("benchmark cuda_winograd: 32x256x19x19") { benchmark(layer_set[5], 32); }
+TEST_CASE("benchmark cuda_winograd: 64x256x19x19") { benchmark(layer_set[5], 64); }
+TEST_CASE("benchmark cuda_winograd: 1x256x8x8") { benchmark(layer_set[6], 1); }
+TEST_CASE("benchmark cuda_winograd: 8x256x8x8") { benchmark(layer_set[6], 8); }
+TEST_CASE("benchmark cuda_winograd: 32x256x8x8") { benchmark(layer_set[6], 32); }
+TEST_CASE("benchmark cuda_winograd: 64x256x8x8") { benchmark(layer_set[6], 64); }
 // clang-format on
 
 }  // namespace convlab::libraries::cuda_winograd_check

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "check/tolerance.hpp"
-#include "judge/conv_mistakes.hpp"
+#include "tests/judge/conv_mistakes.hpp"
 
 namespace convlab::libraries {
 

@@ -3,12 +3,12 @@
 
 #include <cmath>
 
-#include "08_libraries/layer_checks.hpp"
-#include "08_libraries/winograd_job.hpp"
 #include "check/compare.hpp"
-#include "judge/kernel_check.hpp"
-#include "judge/opencl_terms.hpp"
 #include "tensor/random.hpp"
+#include "tests/08_libraries/layer_checks.hpp"
+#include "tests/08_libraries/winograd_job.hpp"
+#include "tests/judge/kernel_check.hpp"
+#include "tests/judge/opencl_terms.hpp"
 
 namespace convlab::libraries::opencl_winograd_check {
 
@@ -54,11 +54,11 @@ Expected sums_of(const char* name, const Extents<Rank>& extents, long roundings,
   return expected;
 }
 
-// A result that would be right but for one slip.
-using Slips = std::vector<std::pair<std::string, Expected>>;
+// The results that single mistakes would give.
+using Mistakes = std::vector<std::pair<std::string, Expected>>;
 
-std::optional<Failure> judge_kernel(const WinogradJob& layer, const Expected& expected, const Slips& slips,
-                                    const Budget& budget = {}) {
+std::optional<Failure> judge_kernel(const WinogradJob& layer, const Expected& expected,
+                                    const Mistakes& mistakes, const Budget& budget = {}) {
   const auto [tiles, vectors, width] = layer.sizes;
   const std::string input = fmt::format("{} in a layer with {}, ITEM_TILES {}, ITEM_VECTORS {}, VEC_SIZE {}",
                                         layer.job.launches.front().kernel,
@@ -70,9 +70,9 @@ std::optional<Failure> judge_kernel(const WinogradJob& layer, const Expected& ex
     if (!failure)
       return budget ? budget(result.run, {std::ssize(actual), std::ssize(actual) * layer.shape.C})
                     : std::nullopt;
-    blame_author(result.run, worst_cell(actual, expected), *failure);
-    for (const auto& [diagnosis, result_of_slip] : slips) {
-      if (matches(actual, result_of_slip)) failure->diagnosis = diagnosis;
+    blame_author(result.run, worst_element(actual, expected), *failure);
+    for (const auto& [diagnosis, result_of_mistake] : mistakes) {
+      if (matches(actual, result_of_mistake)) failure->diagnosis = diagnosis;
     }
     return failure;
   }));
@@ -93,12 +93,12 @@ TEST_CASE("opencl_winograd: input transform") {
     const auto transformed = [&](int step, bool is_padded, bool is_transposed) {
       return sums_of(
           "transformed", layer.transformed_extents(), 36, [&](const Extents<3>& at, const auto& add) {
-            const auto [cell, tile, c] = at;
+            const auto [position, tile, c] = at;
             const int top =
                 tile % in_an_image / across * step - (is_padded ? shape.window.rows.pad_before : 0);
             const int left = tile % across * step - (is_padded ? shape.window.cols.pad_before : 0);
-            const auto& down_by = Transforms<4>::input[is_transposed ? cell % 6 : cell / 6];
-            const auto& across_by = Transforms<4>::input[is_transposed ? cell / 6 : cell % 6];
+            const auto& down_by = Transforms<4>::input[is_transposed ? position % 6 : position / 6];
+            const auto& across_by = Transforms<4>::input[is_transposed ? position / 6 : position % 6];
             for (int h = std::max(top, 0); tile < layer.tiles && h < std::min(top + 6, shape.input[1]); ++h) {
               for (int w = std::max(left, 0); w < std::min(left + 6, shape.input[2]); ++w)
                 add(double{down_by[h - top]} * across_by[w - left] * input(tile / in_an_image, c, h, w));
@@ -155,9 +155,9 @@ TEST_CASE("opencl_winograd: output transform") {
       Expected expected = sums_of("", layer.output, 37, [&](const Extents<4>& at, const auto& add) {
         const auto [n, k, p, q] = at;
         const int tile = n * layer.tiles / shape.N + p / 4 * (rounded_up(layer.output[3], 4) / 4) + q / 4;
-        for (int cell = 0; cell < 36; ++cell)
-          add(double{Transforms<4>::output[p % 4][cell / 6]} * Transforms<4>::output[q % 4][cell % 6] *
-              products(cell, tile, k));
+        for (int position = 0; position < 36; ++position)
+          add(double{Transforms<4>::output[p % 4][position / 6]} *
+              Transforms<4>::output[q % 4][position % 6] * products(position, tile, k));
         add(adds_bias ? bias(k) : 0);
       });
       for (double& value : expected.values) value = rectifies ? std::max(value, 0.0) : value;

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "08_libraries/choices.hpp"
-#include "judge/student.hpp"
 #include "system/text.hpp"
 #include "tensor/random.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab::libraries::tuner_check {
 

@@ -1,10 +1,10 @@
 // The host's side of opencl_winograd.
 #pragma once
 
-#include "08_libraries/hosts.hpp"
 #include "08_libraries/kernel_sizes.hpp"
 #include "conv/convolution.hpp"
 #include "opencl/job.hpp"
+#include "tests/08_libraries/hosts.hpp"
 
 namespace convlab::libraries {
 
@@ -41,7 +41,7 @@ struct WinogradJob {
     for (const auto& [name, value] : options)
       job.options.append(" -D").append(name).append("=").append(std::to_string(value));
     if (has_relu) job.options += " -DHAS_RELU";
-    job.output_cell_bytes = sizeof(float);
+    job.output_element_bytes = sizeof(float);
   }
 
   Extents<3> transformed_extents() const { return {36, padded_tiles, shape.C}; }
@@ -76,8 +76,9 @@ struct WinogradJob {
   }
 
   opencl::KernelArgument launch(const char* kernel, std::vector<opencl::KernelArgument> arguments,
-                                const char* result, long cells, float fill, const std::vector<int>& range) {
-    arguments.push_back(job.add(result, opencl::bytes_of(std::vector(cells, fill))));
+                                const char* result, long elements, float fill,
+                                const std::vector<int>& range) {
+    arguments.push_back(job.add(result, opencl::bytes_of(std::vector(elements, fill))));
     job.launches.push_back({kernel, arguments, {range.begin(), range.end()}});
     return arguments.back();
   }

@@ -1,4 +1,4 @@
-#include "judge/brute_force.hpp"
+#include "tests/judge/brute_force.hpp"
 
 #include <fmt/core.h>
 
@@ -12,7 +12,7 @@ namespace convlab::graph {
 namespace {
 
 // Whether a command changes its target, and whether the result depends on what was there. A command of that
-// kind is run on single cells, with NaN in the target.
+// kind is run on single elements, with NaN in the target.
 std::pair<bool, bool> probe(const Computation& computation, Command command) {
   if (command.target.is_empty() || command.kind == Kind::allocate) return {false, false};
   Computation tiny{.components = computation.components};
@@ -37,21 +37,21 @@ std::pair<bool, bool> probe(const Computation& computation, Command command) {
   return {changes, changes && std::isnan(results[1])};
 }
 
-// What a command does to the values in cells.
+// What a command does to the values in elements.
 struct Footprint {
-  std::set<Cell> read;
-  std::set<Cell> written;
+  std::set<Element> read;
+  std::set<Element> written;
 };
 
 Footprint footprint_of(const Computation& computation, const Command& command) {
   const auto [writes, accumulates] = probe(computation, command);
   Footprint footprint;
   for (const Submatrix& source : command.sources) {
-    for (const Cell& cell : cells_of(source)) footprint.read.insert(cell);
+    for (const Element& element : elements_of(source)) footprint.read.insert(element);
   }
-  for (const Cell& cell : cells_of(command.target)) {
-    if (writes) footprint.written.insert(cell);
-    if (accumulates) footprint.read.insert(cell);
+  for (const Element& element : elements_of(command.target)) {
+    if (writes) footprint.written.insert(element);
+    if (accumulates) footprint.read.insert(element);
   }
   return footprint;
 }
@@ -65,12 +65,12 @@ bool is_in_order(const std::string& history, Kind kind) {
 
 }  // namespace
 
-std::vector<Cell> cells_of(const Submatrix& part) {
-  std::vector<Cell> cells;
+std::vector<Element> elements_of(const Submatrix& part) {
+  std::vector<Element> elements;
   for (int row = part.rows.begin; row < part.rows.end; ++row) {
-    for (int col = part.cols.begin; col < part.cols.end; ++col) cells.push_back({part.matrix, row, col});
+    for (int col = part.cols.begin; col < part.cols.end; ++col) elements.push_back({part.matrix, row, col});
   }
-  return cells;
+  return elements;
 }
 
 bool mentions(const Command& command, int matrix) {
@@ -78,13 +78,13 @@ bool mentions(const Command& command, int matrix) {
 }
 
 BruteForce::BruteForce(const Computation& computation) : computation_(computation) {
-  label_cells();
+  label_elements();
   for (const Command& command : computation.commands) analysis_.accesses.push_back(accesses_of(command));
 }
 
-// Two neighbouring rows are alike if every operand holds both or neither. A cell joins the variable of the
-// cell above or to its left if those are alike, and otherwise starts a new one.
-void BruteForce::label_cells() {
+// Two neighbouring rows are alike if every operand holds both or neither. An element joins the variable of
+// the element above or to its left if those are alike, and otherwise starts a new one.
+void BruteForce::label_elements() {
   std::vector<Submatrix>& extents = analysis_.variables;
   for (int matrix = 0; matrix < std::ssize(computation_.matrices); ++matrix) {
     const auto unlike_previous = [&](Range Submatrix::*axis) {
@@ -104,16 +104,16 @@ void BruteForce::label_cells() {
     const Cuts& cuts = numbering_.cuts.emplace_back(
         Cuts{unlike_previous(&Submatrix::rows), unlike_previous(&Submatrix::cols)});
     numbering_.first.push_back(static_cast<int>(extents.size()));
-    for (const Cell& cell : cells_of(computation_.whole(matrix))) {
-      const int row = cell[1];
-      const int col = cell[2];
+    for (const Element& element : elements_of(computation_.whole(matrix))) {
+      const int row = element[1];
+      const int col = element[2];
       const int label = std::ranges::count(cuts.rows, row) == 0   ? labels_.at({matrix, row - 1, col})
                         : std::ranges::count(cuts.cols, col) == 0 ? labels_.at({matrix, row, col - 1})
                                                                   : static_cast<int>(extents.size());
       if (label == std::ssize(extents)) extents.push_back({matrix, {row}, {col}});
       extents[label].rows.end = row + 1;
       extents[label].cols.end = col + 1;
-      labels_[cell] = label;
+      labels_[element] = label;
     }
   }
   numbering_.first.push_back(static_cast<int>(extents.size()));
@@ -140,16 +140,16 @@ std::string BruteForce::name(int variable) const {
 
 Accesses BruteForce::accesses_of(const Command& command) const {
   const Footprint footprint = footprint_of(computation_, command);
-  const auto summary = [&](const std::set<Cell>& cells, const std::vector<Submatrix>& parts) {
+  const auto summary = [&](const std::set<Element>& elements, const std::vector<Submatrix>& parts) {
     std::set<int> variables;
     std::set<int> matrices;
     std::set<Submatrix> submatrices;
-    for (const Cell& cell : cells) {
-      variables.insert(labels_.at(cell));
-      matrices.insert(cell[0]);
+    for (const Element& element : elements) {
+      variables.insert(labels_.at(element));
+      matrices.insert(element[0]);
     }
     for (const Submatrix& part : parts) {
-      if (cells.contains({part.matrix, part.rows.begin, part.cols.begin})) submatrices.insert(part);
+      if (elements.contains({part.matrix, part.rows.begin, part.cols.begin})) submatrices.insert(part);
     }
     return Touched{{variables.begin(), variables.end()},
                    {submatrices.begin(), submatrices.end()},
@@ -159,11 +159,11 @@ Accesses BruteForce::accesses_of(const Command& command) const {
   Accesses result{summary(footprint.read, {operands.begin(), operands.end()}),
                   summary(footprint.written, {command.target}),
                   command.kind == Kind::output || command.updates_model};
-  // A cell that is left alone carries the old matrix into the new.
-  std::set<Cell> inherited = footprint.read;
+  // An element that is left alone carries the old matrix into the new.
+  std::set<Element> inherited = footprint.read;
   for (const int matrix : result.written.matrices) {
-    for (const Cell& cell : cells_of(computation_.whole(matrix))) {
-      if (!footprint.written.contains(cell)) inherited.insert(cell);
+    for (const Element& element : elements_of(computation_.whole(matrix))) {
+      if (!footprint.written.contains(element)) inherited.insert(element);
     }
   }
   result.read.matrices = summary(inherited, {}).matrices;

@@ -1,4 +1,4 @@
-// The truth about a computation, found cell by cell. It is slow, and only for small matrices.
+// The truth about a computation, found element by element. It is slow, and only for small matrices.
 #pragma once
 
 #include <map>
@@ -8,9 +8,9 @@
 
 namespace convlab::graph {
 
-using Cell = std::array<int, 3>;  // Matrix, row, column.
+using Element = std::array<int, 3>;  // Matrix, row, column.
 
-std::vector<Cell> cells_of(const Submatrix& part);
+std::vector<Element> elements_of(const Submatrix& part);
 
 class BruteForce {
  public:
@@ -19,17 +19,17 @@ class BruteForce {
   const Numbering& numbering() const { return numbering_; }
   const Analysis& analysis() const { return analysis_; }
   std::vector<int> variables_in(const Submatrix& part) const;
-  int variable_at(const Cell& cell) const { return labels_.at(cell); }
+  int variable_at(const Element& element) const { return labels_.at(element); }
   std::string name(int variable) const;
 
   std::vector<Finding> findings() const;
 
  private:
-  void label_cells();
+  void label_elements();
   Accesses accesses_of(const Command& command) const;
 
   Computation computation_;
-  std::map<Cell, int> labels_;
+  std::map<Element, int> labels_;
   Numbering numbering_;
   Analysis analysis_;
 };
@@ -40,3 +40,5 @@ bool mentions(const Command& command, int matrix);
 std::string first_error(const Computation& computation);
 
 }  // namespace convlab::graph
+
+#include "compat/names/brute_force.hpp"

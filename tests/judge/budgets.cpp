@@ -1,4 +1,4 @@
-#include "judge/budgets.hpp"
+#include "tests/judge/budgets.hpp"
 
 #include <fmt/core.h>
 

@@ -2,9 +2,9 @@
 #include <cstdio>
 
 #include "check/job.hpp"
-#include "judge/catch_runner.hpp"
-#include "judge/student.hpp"
 #include "system/files.hpp"
+#include "tests/judge/catch_runner.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab {
 namespace {

@@ -1,4 +1,4 @@
-#include "judge/conv_check.hpp"
+#include "tests/judge/conv_check.hpp"
 
 #include <fmt/core.h>
 

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "conv/oracle.hpp"
-#include "judge/student.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab {
 

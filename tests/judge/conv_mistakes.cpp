@@ -1,4 +1,4 @@
-#include "judge/conv_mistakes.hpp"
+#include "tests/judge/conv_mistakes.hpp"
 
 #include <algorithm>
 
@@ -24,7 +24,8 @@ void add_axis_mistake(const std::string& diagnosis, void (*alter)(Axis&), std::v
   }
 }
 
-// Writes the padding out, reading each of its cells with `read`, which is given a position outside the input.
+// Writes the padding out, reading each of its elements with `read`, which is given a position outside the
+// input.
 Mistake filling_padding(std::string diagnosis, float (*read)(const Array& input, Position outside)) {
   return mistake(std::move(diagnosis), [read](Convolution& problem) {
     const std::array<Axis*, 3> axes = axes_of(problem);
@@ -41,19 +42,19 @@ Mistake filling_padding(std::string diagnosis, float (*read)(const Array& input,
   });
 }
 
-float nearest_cell(const Array& input, Position at) {
+float nearest_element(const Array& input, Position at) {
   for (int axis = 2; axis < 5; ++axis) at[axis] = std::clamp(at[axis], 0, input.extent(axis) - 1);
   return input.view().at(at);
 }
 
-float cell_by_flat_index(const Array& input, Position at) {
+float element_by_flat_index(const Array& input, Position at) {
   const View<const float, 3> volume = input[at[0]][at[1]];
   const long index = (long{at[2]} * volume.extent(1) + at[3]) * volume.extent(2) + at[4];
   return index >= 0 && index < volume.size() ? volume.data()[index] : 0;
 }
 
-Mistake dropping_cells(std::string diagnosis,
-                       bool (*is_dropped)(const Position& cell, const Position& extents)) {
+Mistake dropping_elements(std::string diagnosis,
+                          bool (*is_dropped)(const Position& element, const Position& extents)) {
   return mistake(std::move(diagnosis), [is_dropped](Convolution& problem) {
     for_each_index(problem.input.extents(), [&](const Position& at) {
       if (is_dropped(at, problem.input.extents())) problem.input.view().at(at) = 0;
@@ -149,11 +150,11 @@ std::vector<Mistake> padding_mistakes() {
   return {
       filling_padding(
           "Your result is what repeating the edge cell would give. Outside the input, cells count as 0.",
-          nearest_cell),
+          nearest_element),
       filling_padding(
           "Past the end of a row you read the next row, and before its start the last. Test the row "
           "and the column apart, before making them one index.",
-          cell_by_flat_index),
+          element_by_flat_index),
       mistake("The columns are padded by the rows' amount. Each axis has its own padding.",
               [](Convolution& problem) { problem.window.cols.pad_before = problem.window.rows.pad_before; }),
       mistake("The paddings of the rows and the columns are exchanged.",
@@ -162,17 +163,17 @@ std::vector<Mistake> padding_mistakes() {
               }),
       mistake("The depth is padded by the rows' amount. Each axis has its own padding.",
               [](Convolution& problem) { problem.window.depth.pad_before = problem.window.rows.pad_before; }),
-      dropping_cells(
+      dropping_elements(
           "The input's first row and column are taken for padding: index 0 is inside.",
           [](const Position& at, const Position& /*extents*/) { return at[3] == 0 || at[4] == 0; }),
-      dropping_cells("The input's first row is taken for padding: index 0 is inside.",
-                     [](const Position& at, const Position& /*extents*/) { return at[3] == 0; }),
-      dropping_cells("The input's first column is taken for padding: index 0 is inside.",
-                     [](const Position& at, const Position& /*extents*/) { return at[4] == 0; }),
-      dropping_cells("Columns are tested against the height, so only square inputs come out right.",
-                     [](const Position& at, const Position& extents) { return at[4] >= extents[3]; }),
-      dropping_cells("Rows are tested against the width, so only square inputs come out right.",
-                     [](const Position& at, const Position& extents) { return at[3] >= extents[4]; }),
+      dropping_elements("The input's first row is taken for padding: index 0 is inside.",
+                        [](const Position& at, const Position& /*extents*/) { return at[3] == 0; }),
+      dropping_elements("The input's first column is taken for padding: index 0 is inside.",
+                        [](const Position& at, const Position& /*extents*/) { return at[4] == 0; }),
+      dropping_elements("Columns are tested against the height, so only square inputs come out right.",
+                        [](const Position& at, const Position& extents) { return at[4] >= extents[3]; }),
+      dropping_elements("Rows are tested against the width, so only square inputs come out right.",
+                        [](const Position& at, const Position& extents) { return at[3] >= extents[4]; }),
   };
 }
 

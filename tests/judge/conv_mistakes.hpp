@@ -1,7 +1,7 @@
 // Mistakes that any convolution can make. Those that do not apply to an exercise simply never match.
 #pragma once
 
-#include "judge/conv_check.hpp"
+#include "tests/judge/conv_check.hpp"
 
 namespace convlab {
 

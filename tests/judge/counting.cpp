@@ -1,4 +1,4 @@
-#include "judge/counting.hpp"
+#include "tests/judge/counting.hpp"
 
 #include <fmt/core.h>
 

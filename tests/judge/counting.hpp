@@ -4,8 +4,8 @@
 #include <functional>
 
 #include "conv/convolution.hpp"
-#include "judge/student.hpp"
 #include "number/counted.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab {
 

@@ -1,11 +1,11 @@
-#include "judge/device_faults.hpp"
+#include "tests/judge/device_faults.hpp"
 
 #include <fmt/core.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "judge/student.hpp"
+#include "tests/judge/student.hpp"
 
 namespace convlab {
 namespace {
@@ -54,7 +54,7 @@ Failure failure_from(const sim::Finding& finding) {
 }
 
 std::optional<Failure> fault_of(const DeviceRun& run) {
-  // A card tolerates a thread that ends before a barrier, and an exercise does not. A barrier that some
+  // A GPU tolerates a thread that ends before a barrier, and an exercise does not. A barrier that some
   // threads skip orders nothing, so it comes before the races that follow from it.
   const sim::Finding* barrier = finding_of_kind(run, "barrier-divergence");
   const sim::Finding* error = first_error(run);

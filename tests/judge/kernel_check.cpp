@@ -1,4 +1,4 @@
-#include "judge/kernel_check.hpp"
+#include "tests/judge/kernel_check.hpp"
 
 #include <algorithm>
 
@@ -26,19 +26,19 @@ std::optional<Failure> made_on_host(const KernelCheck& check, const Call& call) 
                      "The arithmetic must be done on the device, in a kernel.");
 }
 
-// Where the cells that were never written lie tells how the grid missed them.
+// Where the elements that were never written lie tells how the grid missed them.
 std::string explain_holes(const std::vector<float>& actual, const Expected& expected) {
   std::vector<float> filled = actual;
-  for (std::size_t cell = 0; cell < actual.size(); ++cell) {
-    if (is_unwritten(actual[cell])) filled[cell] = static_cast<float>(expected.values[cell]);
+  for (std::size_t element = 0; element < actual.size(); ++element) {
+    if (is_unwritten(actual[element])) filled[element] = static_cast<float>(expected.values[element]);
   }
   if (std::ranges::all_of(actual, is_unwritten) || !matches(filled, expected)) return {};
 
   std::size_t step = 1;
   for (auto extent = expected.extents.rbegin(); extent != expected.extents.rend(); step *= *extent++) {
-    for (std::size_t cell = 0; cell < actual.size(); ++cell) {
-      const bool has_next = static_cast<int>(cell / step % *extent) + 1 < *extent;
-      if (has_next && is_unwritten(actual[cell]) && !is_unwritten(actual[cell + step])) {
+    for (std::size_t element = 0; element < actual.size(); ++element) {
+      const bool has_next = static_cast<int>(element / step % *extent) + 1 < *extent;
+      if (has_next && is_unwritten(actual[element]) && !is_unwritten(actual[element + step])) {
         return "The outputs marked ? lie before or between the tiles. A block's origin must advance by the "
                "number of outputs that a block makes.";
       }
@@ -74,7 +74,7 @@ std::optional<Failure> KernelCheck::run(std::vector<ConvShape> shapes,
     throw Rejection(*fault);
   };
   check.annotate = [&](Failure& failure, const std::vector<float>& actual, const Expected& expected) {
-    blame_author(last.run, worst_cell(actual, expected), failure);
+    blame_author(last.run, worst_element(actual, expected), failure);
     if (const std::string holes = explain_holes(actual, expected); has_host_code && !holes.empty())
       failure.diagnosis = holes;
     if (const sim::Finding* unset = finding_of_kind(last.run, "uninitialized"))
@@ -94,7 +94,7 @@ std::optional<Failure> KernelCheck::run(std::vector<ConvShape> shapes,
   return check.run(std::move(shapes));
 }
 
-std::optional<Failure> KernelCheck::race(const ConvShape& shape, double error_growth) const {
+std::optional<Failure> KernelCheck::benchmark(const ConvShape& shape, double error_growth) const {
   Random random(part_seed());
   const Convolution problem = random_convolution(shape, values.has_bias, random);
   Tensor<float, 5> output(shape.output_extents(), unwritten());

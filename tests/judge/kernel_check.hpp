@@ -1,9 +1,10 @@
 // Checks a convolution that runs on a device: its faults, then its values, then its costs.
 #pragma once
 
-#include "judge/budgets.hpp"
-#include "judge/conv_mistakes.hpp"
-#include "judge/device_faults.hpp"
+#include "compat/members.hpp"
+#include "tests/judge/budgets.hpp"
+#include "tests/judge/conv_mistakes.hpp"
+#include "tests/judge/device_faults.hpp"
 
 namespace convlab {
 
@@ -21,11 +22,12 @@ struct KernelCheck {
   // A better cause for an error than the simulator's usual one, or nothing.
   std::function<std::string(const sim::Finding& error, const DeviceRun& run, const ConvShape& shape)> explain;
 
-  // Runs every shape, and returns the smallest failure. A card has no counts, and so meets every budget.
+  // Runs every shape, and returns the smallest failure. A GPU has no counts, and so meets every budget.
   std::optional<Failure> run(std::vector<ConvShape> shapes, const std::vector<Budget>& budgets = {}) const;
 
-  // Times one shape on a card beside its peers, and verifies what was timed, as spot_check() does.
-  std::optional<Failure> race(const ConvShape& shape, double error_growth = 0) const;
+  // Times one shape on a GPU beside its peers, and verifies what was timed, as spot_check() does.
+  std::optional<Failure> benchmark(const ConvShape& shape, double error_growth = 0) const;
+  CONVLAB_FORMER_METHOD(race, benchmark)
 };
 
 }  // namespace convlab

@@ -1,4 +1,4 @@
-#include "judge/opencl_terms.hpp"
+#include "tests/judge/opencl_terms.hpp"
 
 #include <array>
 #include <regex>

@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "check/job.hpp"
-#include "judge/catch.hpp"
 #include "remote/remote.hpp"
+#include "tests/judge/catch.hpp"
 
 namespace convlab {
 

@@ -12,7 +12,7 @@ namespace convlab {
 template <std::size_t Rank>
 class Surrounded {
  public:
-  // The larger array has `spare` more cells along each axis.
+  // The larger array has `spare` more elements along each axis.
   Surrounded(View<const float, Rank> values, Extents<Rank> spare) {
     Extents<Rank> extents = values.extents();
     for (std::size_t axis = 0; axis < Rank; ++axis) extents[axis] += spare[axis];

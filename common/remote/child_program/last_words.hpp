@@ -1,14 +1,1 @@
-// Catches every way in which a student's code can stop, and tells the judge where it was.
-#pragma once
-
-#include "remote/protocol.hpp"
-
-namespace convlab {
-
-// Handles faults, signals, uncaught exceptions and exit(). Frames are reported for `module` only.
-void install_last_words(const char* module);
-
-// Sends a StopReport and ends the process. Under a debugger, with no judge, it stops there instead.
-[[noreturn]] void stop(StopReason reason, const char* text, int number = 0);
-
-}  // namespace convlab
+../../compat/paths/remote/child_program/last_words.hpp

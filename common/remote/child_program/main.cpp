@@ -10,7 +10,7 @@
 #include <mutex>
 
 #include "remote/adapter.hpp"
-#include "remote/child_program/last_words.hpp"
+#include "remote/child_program/crash_handler.hpp"
 #include "system/process.hpp"
 
 namespace convlab {
@@ -87,7 +87,7 @@ int main(int argc, char** argv) {
   }
   // Unbuffered, so that a crash loses nothing that was printed before it.
   std::setvbuf(stdout, nullptr, _IONBF, 0);
-  if (!replays) install_last_words(argv[1]);
+  if (!replays) install_crash_handler(argv[1]);
   Channel channel(in, out);
   serve_calls(argv[1], channel);
 }

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "remote/child_program/last_words.hpp"
+#include "remote/child_program/crash_handler.hpp"
 
 // NOLINTBEGIN(clang-diagnostic-reserved-identifier, readability-identifier-naming): ASan's names.
 extern "C" {

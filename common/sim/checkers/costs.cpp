@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "sim/memory/stack.hpp"
+#include "number/ceil_div.hpp"
+#include "sim/lanes.hpp"
 
 namespace convlab::sim {
 namespace {
@@ -39,7 +40,7 @@ int passes_for(const Request& request, LaneMask lanes) {
 
 Cost count_sectors(const Request& request) {
   const int bytes = count_addresses(request) * request.size;
-  return {count_units(request, sector_bytes), (bytes + sector_bytes - 1) / sector_bytes};
+  return {count_units(request, sector_bytes), ceil_div(bytes, sector_bytes)};
 }
 
 Cost count_wavefronts(const Request& request) {

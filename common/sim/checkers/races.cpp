@@ -2,20 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/memory/stack.hpp"
-
 namespace convlab::sim {
-
-void History::refine(int access_size, std::size_t array_size) {
-  const int shift = std::min(shift_, std::countr_zero(static_cast<unsigned>(access_size)));
-  const std::size_t count = (array_size >> shift) + 1;
-  // calloc, because pages that are never touched then cost nothing.
-  std::unique_ptr<Cell, Free> finer(static_cast<Cell*>(std::calloc(count, sizeof(Cell))));
-  if (!finer) throw std::bad_alloc();
-  for (std::size_t i = 0; cells_ && i < count; ++i) finer.get()[i] = cells_.get()[i >> (shift_ - shift)];
-  cells_ = std::move(finer);
-  shift_ = shift;
-}
 
 void RaceChecker::start_launch() {
   blocks_.clear();
@@ -50,8 +37,8 @@ void RaceChecker::fence() {
   blocks_.back().last_fence = ++clock_;
 }
 
-std::size_t RaceChecker::block_of(Touch touch) const {
-  return std::ranges::upper_bound(blocks_, touch.time, {}, &Block::start) - blocks_.begin() - 1;
+std::size_t RaceChecker::block_of(Access earlier) const {
+  return std::ranges::upper_bound(blocks_, earlier.time, {}, &Block::start) - blocks_.begin() - 1;
 }
 
 }  // namespace convlab::sim

@@ -8,61 +8,12 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstdlib>
-#include <memory>
 #include <optional>
 #include <vector>
 
-#include "sim/report.hpp"
+#include "sim/memory/shadow.hpp"
 
 namespace convlab::sim {
-
-/// A line of device code, by its number in Program::sites().
-using SiteId = std::uint16_t;
-
-/// The ways to use memory.
-enum class Use : std::uint16_t {
-  read,
-  write,
-  atomic,
-  retried,  ///< An atomic compare-and-swap, minimum or maximum, often made after a plain look.
-};
-
-/// One remembered access.
-struct Touch {
-  std::uint32_t time;  ///< 0 if there was none.
-  std::uint16_t thread : 12;
-  Use use : 4;
-  SiteId site;
-};
-
-/// What one word, or one byte, remembers.
-struct Cell {
-  Touch write;
-  std::array<Touch, 2> others;
-};
-
-/// The cells of one array.
-class History {
- public:
-  /// The cell for a byte. Cells are words until the first smaller access, and bytes from then on.
-  Cell* at(std::size_t offset, int access_size, std::size_t array_size) {
-    if (!cells_ || access_size < 1 << shift_) refine(access_size, array_size);
-    return cells_.get() + (offset >> shift_);
-  }
-
-  /// How many cells an access covers.
-  int cells_in(int access_size) const { return access_size >> shift_; }
-
- private:
-  struct Free {
-    void operator()(Cell* cells) const { std::free(cells); }
-  };
-  void refine(int access_size, std::size_t array_size);
-
-  std::unique_ptr<Cell, Free> cells_;
-  int shift_ = 2;
-};
 
 /// The kinds of memory that a barrier orders. In CUDA it is always both.
 struct Fences {
@@ -75,25 +26,25 @@ struct QuickReads {
   std::uint32_t horizon;  ///< Accesses before this time are of another launch, or of another block's memory.
   std::uint32_t block_start;
   std::uint32_t barrier;         ///< The block's last one, or its start.
-  std::uint32_t earliest_write;  ///< Before this time, a write does not give the cell a value.
+  std::uint32_t earliest_write;  ///< Before this time, a write does not give the word a value.
   std::uint32_t now;
   SiteId site;
 
   /// Records a read and returns true, if it plainly races with nothing.
-  bool record(Cell& cell, int thread) const {
-    if (!is_settled(cell.write) || cell.write.time < earliest_write || cell.others[0].use != Use::read ||
-        cell.others[1].use != Use::read)
+  bool record(ShadowWord& shadow, int thread) const {
+    if (!is_settled(shadow.write) || shadow.write.time < earliest_write ||
+        shadow.others[0].use != Use::read || shadow.others[1].use != Use::read)
       return false;
-    const Touch first = cell.others[0];
+    const Access first = shadow.others[0];
     const bool is_own = first.time >= block_start && first.thread == thread;
-    cell.others[is_own || is_settled(first) ? 0 : 1] =
-        Touch{now, static_cast<std::uint16_t>(thread), Use::read, site};
+    shadow.others[is_own || is_settled(first) ? 0 : 1] =
+        Access{now, static_cast<std::uint16_t>(thread), Use::read, site};
     return true;
   }
 
   /// Whether an access comes before all that the block does now.
-  bool is_settled(Touch touch) const {
-    return touch.time < horizon || touch.time - block_start < barrier - block_start;
+  bool is_settled(Access earlier) const {
+    return earlier.time < horizon || earlier.time - block_start < barrier - block_start;
   }
 };
 
@@ -110,19 +61,19 @@ class RaceChecker {
   }  ///< The block has made an atomic read, and may have seen a signal.
 
   /// Records an access, and returns an earlier one that it races with. That one's time is 0 if there is none.
-  Touch access(Cell& cell, bool is_shared, int thread, Use use, SiteId site) const {
-    const Touch now{clock_, static_cast<std::uint16_t>(thread), use, site};
+  Access access(ShadowWord& shadow, bool is_shared, int thread, Use use, SiteId site) const {
+    const Access now{clock_, static_cast<std::uint16_t>(thread), use, site};
     const std::uint32_t horizon = is_shared ? blocks_.back().start : blocks_.front().start;
-    const auto is_before = [&](Touch earlier) {
+    const auto is_before = [&](Access earlier) {
       return earlier.time < horizon || is_ordered(earlier, thread, is_shared);
     };
-    Touch race = is_before(cell.write) ? Touch{} : cell.write;
-    for (const Touch other : cell.others) {
+    Access race = is_before(shadow.write) ? Access{} : shadow.write;
+    for (const Access other : shadow.others) {
       const bool conflicts = use == Use::write || (use == Use::read) != (other.use == Use::read);
       if (conflicts && !is_before(other)) race = other;
     }
     // Two accesses that are not ordered are by different threads, so any writer races with one of them.
-    (use == Use::write ? cell.write : cell.others[is_before(cell.others[0]) ? 0 : 1]) = now;
+    (use == Use::write ? shadow.write : shadow.others[is_before(shadow.others[0]) ? 0 : 1]) = now;
     return race;
   }
 
@@ -138,20 +89,22 @@ class RaceChecker {
                       .site = site};
   }
 
-  /// Whether the running block has written a cell of shared memory.
-  bool is_written_by_block(const Cell& cell) const { return cell.write.time >= blocks_.back().start - 1; }
+  /// Whether the running block has written a word of shared memory.
+  bool is_written_by_block(const ShadowWord& shadow) const {
+    return shadow.write.time >= blocks_.back().start - 1;
+  }
 
-  /// Makes a cell of shared memory count as written, by an access that races with nothing.
-  void note_written(Cell& cell) const { cell.write.time = blocks_.back().start - 1; }
+  /// Makes a word of shared memory count as written, by an access that races with nothing.
+  void note_written(ShadowWord& shadow) const { shadow.write.time = blocks_.back().start - 1; }
 
   /// Whether an access was made since the latest launch began.
-  bool is_of_this_launch(Touch touch) const { return touch.time >= blocks_.front().start; }
+  bool is_of_this_launch(Access earlier) const { return earlier.time >= blocks_.front().start; }
 
   /// Whether any barrier has been passed since an access.
-  bool is_before_barrier(Touch touch) const { return touch.time < last_barrier_; }
+  bool is_before_barrier(Access earlier) const { return earlier.time < last_barrier_; }
 
   /// The index in the grid of the block that made an access of this launch.
-  std::size_t block_of(Touch touch) const;
+  std::size_t block_of(Access earlier) const;
 
  private:
   struct Block {
@@ -160,7 +113,7 @@ class RaceChecker {
   };
   using LaneTimes = std::array<std::uint32_t, warp_size>;
 
-  bool is_ordered(Touch earlier, int thread, bool is_shared) const {
+  bool is_ordered(Access earlier, int thread, bool is_shared) const {
     if (earlier.time >= blocks_.back().start) {
       if (earlier.time < (is_shared ? last_shared_barrier_ : last_global_barrier_) ||
           earlier.thread == thread)

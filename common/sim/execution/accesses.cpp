@@ -77,8 +77,8 @@ void Executor::access_memory(const Instruction& instruction, LaneMask lanes) {
       access_region(instruction, *region, request);
       counted[region->space == Space::shared ? 1 : 0] |= request.lanes;
       if (region->space != Space::shared) global_space = region->space;
-    } else if (address - local_base <= strand_.frame->end_byte() - static_cast<Address>(request.size) &&
-               strand_.frame->end_byte() > 0) {
+    } else if (address - local_base <= active_.frame->end_byte() - static_cast<Address>(request.size) &&
+               active_.frame->end_byte() > 0) {
       access_stack(instruction, address - local_base, request.lanes);
     } else {
       halt_on_stray(address, first);
@@ -92,7 +92,7 @@ void Executor::access_memory(const Instruction& instruction, LaneMask lanes) {
 
 void Executor::access_stack(const Instruction& instruction, std::size_t offset, LaneMask lanes) {
   if (instruction.op == Op::atomic ||
-      offset + static_cast<std::size_t>(instruction.size) * instruction.count > strand_.frame->end_byte()) {
+      offset + static_cast<std::size_t>(instruction.size) * instruction.count > active_.frame->end_byte()) {
     halt_on_stray(local_base + offset, std::countr_zero(lanes));
   }
   for (int i = 0; i < instruction.count; ++i, offset += instruction.size) {
@@ -150,20 +150,20 @@ void Executor::access_region(const Instruction& instruction, Region& region, Req
 
 // Nearly every read is of one word that was written long before. Returns the lanes for which that is so.
 LaneMask Executor::record_harmless_reads(Region& region, const Request& request) {
-  Cell* const cells = region.history.at(0, request.size, region.size);
+  ShadowWord* const shadows = region.history.at(0, request.size, region.size);
   const std::optional<QuickReads> quick = device_.races.quick_reads(region.space == Space::shared, site());
-  if (!quick || request.size != 4 || region.history.cells_in(4) != 1) return 0;
+  if (!quick || request.size != 4 || region.history.shadows_in(4) != 1) return 0;
   const char* const flags = region.is_written.empty() ? nullptr : region.is_written.data();
   const QuickReads reads = *quick;
   const int first_thread = thread_of(0);
   const Address base = region.base;
-  // A cell remembers only two readers.
+  // A shadow word remembers only two readers.
   const LaneMask ends = (request.lanes & -request.lanes) | std::bit_floor(request.lanes);
   const LaneMask tried = request.is_one_address ? ends : request.lanes;
   LaneMask harmless = 0;
   for_each_lane(tried, [&](int lane) {
     const std::size_t offset = request.addresses[lane] - base;
-    if ((flags == nullptr || flags[offset] == 1) && reads.record(cells[offset / 4], first_thread + lane))
+    if ((flags == nullptr || flags[offset] == 1) && reads.record(shadows[offset / 4], first_thread + lane))
       harmless |= 1U << lane;
   });
   return harmless == tried ? request.lanes : harmless;
@@ -180,15 +180,15 @@ LaneMask Executor::check_lanes(const Instruction& instruction, Region& region, c
       use == Use::read ? request.lanes & ~record_harmless_reads(region, request) : request.lanes;
   for_each_lane(doubtful, [&](int lane) {
     const std::size_t offset = request.addresses[lane] - region.base;
-    Cell* const cells = region.history.at(offset, request.size, region.size);
+    ShadowWord* const shadows = region.history.at(offset, request.size, region.size);
     bool was_written = !is_shared;
-    Touch race{};
-    for (int i = 0; i < region.history.cells_in(request.size); ++i) {
-      was_written = was_written || races.is_written_by_block(cells[i]);
-      const Touch earlier = races.access(cells[i], is_shared, thread_of(lane), use, here);
+    Access race{};
+    for (int i = 0; i < region.history.shadows_in(request.size); ++i) {
+      was_written = was_written || races.is_written_by_block(shadows[i]);
+      const Access earlier = races.access(shadows[i], is_shared, thread_of(lane), use, here);
       if (earlier.time != 0) race = earlier;
       // An atomic leaves a value behind too.
-      if (!was_written && instruction.op == Op::atomic) races.note_written(cells[i]);
+      if (!was_written && instruction.op == Op::atomic) races.note_written(shadows[i]);
     }
     if (race.time != 0) report_race(instruction, region, request, race, lane);
 

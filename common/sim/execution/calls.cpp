@@ -19,9 +19,9 @@ constexpr int steps_of_a_built_in = 50;
 }  // namespace
 
 void Executor::call(const Instruction& instruction, LaneMask lanes) {
-  const CallSlots& slots = strand_.frame->routine->calls[instruction.target];
+  const CallSlots& slots = active_.frame->routine->calls[instruction.target];
   const std::array<Bits, warp_size> addresses = in(instruction.address).lanes;
-  const Strand caller = strand_;
+  const ActiveLanes caller = active_;
   // Through a pointer, lanes may call different functions.
   while (lanes != 0) {
     const int first = std::countr_zero(lanes);
@@ -46,16 +46,16 @@ void Executor::call(const Instruction& instruction, LaneMask lanes) {
 }
 
 void Executor::call_routine(const Routine& callee, const CallSlots& slots, LaneMask lanes) {
-  Frame& caller = *strand_.frame;
+  Frame& caller = *active_.frame;
   if (caller.depth >= limits::call_depth || caller.end_byte() + callee.frame_bytes > limits::stack_bytes) {
     halt(Outcome::runaway, "runaway", std::countr_zero(lanes),
          fmt::format("Calls of {} are nested {} deep.", callee.name, caller.depth),
          "The recursion never reaches its end, or is deeper than a thread's small stack allows.");
   }
-  std::unique_ptr<Frame>& frame = caller.callees[{strand_.pc, &callee}];
+  std::unique_ptr<Frame>& frame = caller.callees[{active_.pc, &callee}];
   steps_ += (frame ? steps_of_a_call : steps_of_a_new_frame) + callee.frame_bytes / 64;
   if (!frame) {
-    frame = std::make_unique<Frame>(Frame{&callee, &caller, strand_.pc, caller.depth + 1,
+    frame = std::make_unique<Frame>(Frame{&callee, &caller, active_.pc, caller.depth + 1,
                                           caller.first_register + caller.routine->register_count,
                                           rounded_up(caller.end_byte(), callee.frame_alignment), site()});
   }
@@ -72,7 +72,7 @@ void Executor::call_routine(const Routine& callee, const CallSlots& slots, LaneM
 }
 
 void Executor::leave(LaneMask lanes) {
-  const Frame& frame = *strand_.frame;
+  const Frame& frame = *active_.frame;
   if (frame.caller == nullptr) {
     warp_->alive &= ~lanes;
     return;
@@ -90,7 +90,7 @@ void Executor::leave(LaneMask lanes) {
 
 void Executor::call_built_in(const Routine& callee, const CallSlots& slots, LaneMask lanes) {
   steps_ += steps_of_a_built_in;
-  const std::size_t frame = strand_.frame->first_byte;
+  const std::size_t frame = active_.frame->first_byte;
   std::array<Register, 4> arguments;
   Register result;
   for (std::size_t i = 0;
@@ -175,7 +175,7 @@ Bits Executor::peek(Address address, int size, int lane) {
     std::memcpy(&value, region->data + (address - region->base), size);
     return value;
   }
-  if (address < local_base || address - local_base + size > strand_.frame->end_byte())
+  if (address < local_base || address - local_base + size > active_.frame->end_byte())
     halt_on_stray(address, lane);
   Register held;
   warp_->stack.read(address - local_base, size, 1U << lane, held);

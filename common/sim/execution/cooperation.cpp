@@ -14,21 +14,21 @@ struct Contribution {
 };
 
 // The lane that a shuffle reads, or -1 if that is outside the lane's own segment of the warp.
-int partner_of(Together together, int lane, const Contribution& own) {
+int partner_of(Collective collective, int lane, const Contribution& own) {
   const int segment = static_cast<int>(own.bounds >> 8 & 31);
   const int limit = (lane & segment) | (static_cast<int>(own.bounds & 31) & ~segment);
   const int selector = static_cast<int>(own.selector & 31);
-  if (together == Together::up) return lane - selector >= limit ? lane - selector : -1;
-  const int partner = together == Together::down        ? lane + selector
-                      : together == Together::butterfly ? lane ^ selector
-                                                        : (lane & segment) | (selector & ~segment);
+  if (collective == Collective::up) return lane - selector >= limit ? lane - selector : -1;
+  const int partner = collective == Collective::down        ? lane + selector
+                      : collective == Collective::butterfly ? lane ^ selector
+                                                            : (lane & segment) | (selector & ~segment);
   return partner <= limit ? partner : -1;
 }
 
-Bits tally(Together together, unsigned ayes, unsigned voters) {
-  if (together == Together::all) return ayes == voters ? 1 : 0;
-  if (together == Together::any) return ayes > 0 ? 1 : 0;
-  if (together == Together::uniform) return ayes == 0 || ayes == voters ? 1 : 0;
+Bits tally(Collective collective, unsigned ayes, unsigned voters) {
+  if (collective == Collective::all) return ayes == voters ? 1 : 0;
+  if (collective == Collective::any) return ayes > 0 ? 1 : 0;
+  if (collective == Collective::uniform) return ayes == 0 || ayes == voters ? 1 : 0;
   return ayes;
 }
 
@@ -36,11 +36,11 @@ Bits tally(Together together, unsigned ayes, unsigned voters) {
 
 // Lanes may come to a collective by different instructions, so long as they name the same lanes.
 void Executor::complete_collectives(Warp& warp) {
-  std::map<std::pair<Together, LaneMask>, LaneMask> arrived;
-  for (const Strand& strand : warp.at_collective) {
-    enter(warp, strand);
-    const Register& masks = in(strand.instruction().in[3]);
-    for_each_lane(strand.lanes, [&](int lane) {
+  std::map<std::pair<Collective, LaneMask>, LaneMask> arrived;
+  for (const ActiveLanes& active : warp.at_collective) {
+    enter(warp, active);
+    const Register& masks = in(active.instruction().in[3]);
+    for_each_lane(active.lanes, [&](int lane) {
       const auto named = static_cast<LaneMask>(masks.lanes[lane]);
       if ((named >> lane & 1) == 0) {
         halt(Outcome::trapped, "barrier-divergence", lane,
@@ -49,7 +49,7 @@ void Executor::complete_collectives(Warp& warp) {
              "The mask must name exactly the lanes that make the call: take it from __ballot_sync before the "
              "branch.");
       }
-      arrived[{strand.instruction().together, named}] |= 1U << lane;
+      arrived[{active.instruction().collective, named}] |= 1U << lane;
     });
   }
   for (const auto& [key, lanes] : arrived) {
@@ -57,43 +57,44 @@ void Executor::complete_collectives(Warp& warp) {
   }
 }
 
-void Executor::complete_collective(Warp& warp, Together together, LaneMask members) {
+void Executor::complete_collective(Warp& warp, Collective collective, LaneMask members) {
   constexpr int steps_of_a_collective = 2 * warp_size;
   steps_ += steps_of_a_collective;
   std::array<Contribution, warp_size> brought{};
   Register given{.unset = ~members};
   LaneMask ayes = 0;
-  for (const Strand& strand : warp.at_collective) {
-    enter(warp, strand);
-    const auto& [value, selector, bounds, mask] = strand.instruction().in;
+  for (const ActiveLanes& active : warp.at_collective) {
+    enter(warp, active);
+    const auto& [value, selector, bounds, mask] = active.instruction().in;
     const Register& values = in(value);
     const Register& selectors = in(selector);
     const Register& limits = in(bounds);
-    const Bits kept = strand.instruction().size == 8 ? ~Bits{0} : 0xFFFF'FFFF;
-    for_each_lane(strand.lanes & members, [&](int lane) {
+    const Bits kept = active.instruction().size == 8 ? ~Bits{0} : 0xFFFF'FFFF;
+    for_each_lane(active.lanes & members, [&](int lane) {
       brought[lane] = {values.lanes[lane] & kept, as<unsigned>(selectors.lanes[lane]),
                        as<unsigned>(limits.lanes[lane])};
       ayes |= static_cast<LaneMask>(brought[lane].value & 1) << lane;
     });
-    if ((values.unset & strand.lanes & members) != 0) given.provenance = values.provenance;
-    blend(given.unset, values.unset, strand.lanes & members);
+    if ((values.unset & active.lanes & members) != 0) given.provenance = values.provenance;
+    blend(given.unset, values.unset, active.lanes & members);
   }
-  if (together == Together::wait) device_.races.sync_warp(warp.index, members);
+  if (collective == Collective::wait) device_.races.sync_warp(warp.index, members);
 
-  for (Strand& strand : warp.at_collective) {
-    enter(warp, strand);
-    const Instruction& instruction = strand.instruction();
-    for_each_lane(instruction.count > 0 ? strand.lanes & members : 0, [&](int lane) {
-      Bits result =
-          together == Together::ballot ? ayes : tally(together, std::popcount(ayes), std::popcount(members));
+  for (ActiveLanes& active : warp.at_collective) {
+    enter(warp, active);
+    const Instruction& instruction = active.instruction();
+    for_each_lane(instruction.count > 0 ? active.lanes & members : 0, [&](int lane) {
+      Bits result = collective == Collective::ballot
+                        ? ayes
+                        : tally(collective, std::popcount(ayes), std::popcount(members));
       int source = lane;
-      if (together == Together::match) {
+      if (collective == Collective::match) {
         result = 0;
         for_each_lane(members, [&](int other) {
           result |= Bits{brought[other].value == brought[lane].value} << other;
         });
-      } else if (together <= Together::index) {
-        const int partner = partner_of(together, lane, brought[lane]);
+      } else if (collective <= Collective::index) {
+        const int partner = partner_of(collective, lane, brought[lane]);
         if (instruction.count > 1) set_all(instruction.out[1], partner >= 0 ? 1 : 0, 1U << lane);
         source = partner >= 0 ? partner : lane;
         result = brought[source].value;
@@ -105,47 +106,47 @@ void Executor::complete_collective(Warp& warp, Together together, LaneMask membe
       to.provenance =
           (members >> source & 1) != 0 ? given.provenance : Provenance{site(), Provenance::absent_lane};
     });
-    warp.make_ready({strand.frame, strand.pc + 1, strand.lanes & members});
-    strand.lanes &= ~members;
+    warp.make_ready({active.frame, active.pc + 1, active.lanes & members});
+    active.lanes &= ~members;
   }
-  std::erase_if(warp.at_collective, [](const Strand& strand) { return strand.lanes == 0; });
+  std::erase_if(warp.at_collective, [](const ActiveLanes& active) { return active.lanes == 0; });
 }
 
 // Called when no thread can run. Returns false if that is because they have all finished.
 bool Executor::release_barrier() {
-  const Strand* first = nullptr;
+  const ActiveLanes* first = nullptr;
   unsigned ayes = 0;
   unsigned voters = 0;
   for (Warp& warp : warps_) {
     if (!warp.at_collective.empty()) {
       enter(warp, warp.at_collective.front());
-      halt(Outcome::trapped, "barrier-divergence", std::countr_zero(strand_.lanes),
+      halt(Outcome::trapped, "barrier-divergence", std::countr_zero(active_.lanes),
            "A warp operation waits for lanes of its mask that never come.",
            "It is inside a branch that only some of the named lanes take. Move it out, or name only those "
            "lanes.");
     }
-    for (const Strand& strand : warp.at_barrier) {
-      enter(warp, strand);
-      if (first == nullptr) first = &strand;
-      if (!strand.is_beside(*first)) report_split_barrier(*first);
-      for_each_lane(strand.lanes, [&](int lane) { ayes += in(strand.instruction().in[0]).lanes[lane] & 1; });
-      voters += std::popcount(strand.lanes);
+    for (const ActiveLanes& active : warp.at_barrier) {
+      enter(warp, active);
+      if (first == nullptr) first = &active;
+      if (!active.is_beside(*first)) report_split_barrier(*first);
+      for_each_lane(active.lanes, [&](int lane) { ayes += in(active.instruction().in[0]).lanes[lane] & 1; });
+      voters += std::popcount(active.lanes);
     }
   }
   if (first == nullptr) return false;
 
-  const Strand barrier = *first;
+  const ActiveLanes barrier = *first;
   ++costs_[site_of(barrier)].counters.barriers;
   device_.races.pass_barrier(barrier.instruction().fences);
   for (Warp& warp : warps_) {
     const LaneMask gone = all_lanes >> std::max(0, (warp.index + 1) * warp_size - threads_) & ~warp.alive;
     if (gone != 0) report_early_exit(warp, gone, barrier);
-    for (const Strand& strand : warp.at_barrier) {
-      enter(warp, strand);
-      const Instruction& instruction = strand.instruction();
+    for (const ActiveLanes& active : warp.at_barrier) {
+      enter(warp, active);
+      const Instruction& instruction = active.instruction();
       if (instruction.count > 0)
-        set_all(instruction.out[0], tally(instruction.together, ayes, voters), strand.lanes);
-      warp.make_ready({strand.frame, strand.pc + 1, strand.lanes});
+        set_all(instruction.out[0], tally(instruction.collective, ayes, voters), active.lanes);
+      warp.make_ready({active.frame, active.pc + 1, active.lanes});
       steps_ += warp_size / 4;
     }
     warp.at_barrier.clear();

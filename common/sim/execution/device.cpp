@@ -36,7 +36,7 @@ std::vector<ArrayUse> Device::take_array_uses() {
 
 Author Device::author_of(Address address, int size) {
   Region& region = *memory.near(address);
-  const Touch write = region.history.at(address - region.base, size, region.size)->write;
+  const Access write = region.history.at(address - region.base, size, region.size)->write;
   if (launches.empty() || !races.is_of_this_launch(write)) return {};
   return {true, position_in(launches.back().grid, races.block_of(write)),
           position_in(launches.back().block, write.thread)};

@@ -1,5 +1,5 @@
 // The interpreter of one launch. Its parts are in scheduler.cpp, instructions.cpp, accesses.cpp,
-// cooperation.cpp, calls.cpp and complaints.cpp.
+// cooperation.cpp, calls.cpp and diagnostics.cpp.
 #pragma once
 
 #include "sim/checkers/costs.hpp"
@@ -31,10 +31,10 @@ class Executor {
   void start_warp(Warp& warp);
   void run_block();
   bool run_warp(Warp& warp);
-  void enter(Warp& warp, const Strand& strand);
+  void enter(Warp& warp, const ActiveLanes& active);
 
-  // Instructions. Those that return bool say whether the strand goes on.
-  void run_strand();
+  // Instructions. Those that return bool say whether the active lanes go on.
+  void run_active_lanes();
   bool transfer(const Instruction& instruction, LaneMask lanes);
   void compute(const Instruction& instruction, LaneMask lanes);
   void select(const Instruction& instruction, LaneMask lanes);
@@ -53,7 +53,7 @@ class Executor {
 
   // Cooperation.
   void complete_collectives(Warp& warp);
-  void complete_collective(Warp& warp, Together together, LaneMask members);
+  void complete_collective(Warp& warp, Collective collective, LaneMask members);
   bool release_barrier();
 
   // Calls.
@@ -67,7 +67,7 @@ class Executor {
   std::string peek_string(Address address, int lane);
   void print(const std::string& text);
 
-  // Findings, about a lane of the running strand.
+  // Findings, about one of the active lanes.
   Finding finding_here(int lane, std::string message, std::string cause) const;
   [[noreturn]] void halt(Outcome outcome, std::string_view kind, int lane, const std::string& message,
                          const std::string& cause);
@@ -79,12 +79,12 @@ class Executor {
   bool has_bad_index_at(SiteId site) const;
   void report_overrun(const Instruction& instruction, Region& region, Address address, int lane);
   void report_bad_index(Address description, long index, int lane);
-  void report_race(const Instruction& instruction, Region& region, const Request& request, Touch earlier,
+  void report_race(const Instruction& instruction, Region& region, const Request& request, Access earlier,
                    int lane);
   void report_unset(const Register& value, LaneMask lanes, const char* use);
   void note_unfilled_constant(Region& region, const Request& request);
-  void report_early_exit(Warp& warp, LaneMask gone, const Strand& barrier);
-  void report_split_barrier(const Strand& other);
+  void report_early_exit(Warp& warp, LaneMask gone, const ActiveLanes& barrier);
+  void report_split_barrier(const ActiveLanes& other);
   void trace(const Instruction& instruction, Region& region, std::size_t offset);
 
   // A value that was never set does no harm until it decides something.
@@ -95,10 +95,10 @@ class Executor {
   const Register& in(Source source) const { return banks_[source.bank][source.index]; }
   Register& out(std::uint32_t index) const { return registers_[index]; }
   int thread_of(int lane) const { return warp_->index * warp_size + lane; }
-  static SiteId site_of(const Strand& strand) {
-    return strand.instruction().site != 0 ? strand.instruction().site : strand.frame->site;
+  static SiteId site_of(const ActiveLanes& active) {
+    return active.instruction().site != 0 ? active.instruction().site : active.frame->site;
   }
-  SiteId site() const { return site_of(strand_); }
+  SiteId site() const { return site_of(active_); }
   const Place& place_of(SiteId site) const { return launch_.program.sites()[site]; }
 
   Device& device_;
@@ -115,7 +115,7 @@ class Executor {
   int fruitless_polls_ = 0;
 
   Warp* warp_ = nullptr;
-  Strand strand_;
+  ActiveLanes active_;
   Register* registers_ = nullptr;
   std::array<const Register*, 3> banks_{};
 };

@@ -1,4 +1,4 @@
-// The interpreter's loop: one instruction at a time, for all the lanes of a strand.
+// The interpreter's loop: one instruction at a time, for all the active lanes.
 #include "sim/execution/executor.hpp"
 
 namespace convlab::sim {
@@ -16,18 +16,18 @@ constexpr auto lane_bits = [] {
 
 }  // namespace
 
-// Runs until the strand branches apart, meets another, waits or ends.
-void Executor::run_strand() {
-  const std::vector<Strand>& others = warp_->ready;
-  const Instruction* const code = strand_.frame->routine->code.data();
+// Runs until the active lanes diverge, meet others, wait or end.
+void Executor::run_active_lanes() {
+  const std::vector<ActiveLanes>& others = warp_->ready;
+  const Instruction* const code = active_.frame->routine->code.data();
   const std::uint32_t meeting_pc =
-      !others.empty() && others.back().frame == strand_.frame ? others.back().pc : ~0U;
-  while (strand_.pc < meeting_pc) {
+      !others.empty() && others.back().frame == active_.frame ? others.back().pc : ~0U;
+  while (active_.pc < meeting_pc) {
     ++steps_;
-    const Instruction& instruction = code[strand_.pc];
-    const LaneMask lanes = instruction.is_guarded ? guarded_lanes(instruction) : strand_.lanes;
+    const Instruction& instruction = code[active_.pc];
+    const LaneMask lanes = instruction.is_guarded ? guarded_lanes(instruction) : active_.lanes;
     if (lanes == 0) {
-      ++strand_.pc;
+      ++active_.pc;
       continue;
     }
     switch (instruction.op) {
@@ -42,13 +42,13 @@ void Executor::run_strand() {
       case Op::store:
       case Op::atomic:
         if (instruction.is_in_frame) {
-          access_stack(instruction, strand_.frame->first_byte + instruction.offset, lanes);
+          access_stack(instruction, active_.frame->first_byte + instruction.offset, lanes);
         } else {
           access_memory(instruction, lanes);
         }
         break;
       case Op::frame_address:
-        set_all(instruction.out[0], local_base + strand_.frame->first_byte + instruction.offset, lanes);
+        set_all(instruction.out[0], local_base + active_.frame->first_byte + instruction.offset, lanes);
         break;
       case Op::active_mask:
         set_all(instruction.out[0], lanes, lanes);
@@ -60,33 +60,33 @@ void Executor::run_strand() {
         device_.races.fence();
         break;
       default:
-        // Most branches take the whole strand forwards.
-        if (instruction.op == Op::branch && lanes == strand_.lanes && instruction.target > strand_.pc) {
-          strand_.pc = instruction.target;
+        // Most branches take all the active lanes forwards.
+        if (instruction.op == Op::branch && lanes == active_.lanes && instruction.target > active_.pc) {
+          active_.pc = instruction.target;
           continue;
         }
         if (transfer(instruction, lanes)) continue;
         return;
     }
-    ++strand_.pc;
+    ++active_.pc;
   }
-  warp_->make_ready(strand_);
+  warp_->make_ready(active_);
 }
 
 // The instructions that send lanes elsewhere.
 bool Executor::transfer(const Instruction& instruction, LaneMask lanes) {
   if (steps_ > device_.step_limit) halt_as_runaway();
-  const Strand moving{strand_.frame, strand_.pc, lanes};
+  const ActiveLanes moving{active_.frame, active_.pc, lanes};
   const int first = std::countr_zero(lanes);
-  warp_->make_ready({strand_.frame, strand_.pc + 1, strand_.lanes & ~lanes});
+  warp_->make_ready({active_.frame, active_.pc + 1, active_.lanes & ~lanes});
   switch (instruction.op) {
     case Op::branch: {
-      const Strand moved{strand_.frame, instruction.target, lanes};
-      if (instruction.target <= strand_.pc && fruitless_polls_ > polls_before_yielding) {
+      const ActiveLanes moved{active_.frame, instruction.target, lanes};
+      if (instruction.target <= active_.pc && fruitless_polls_ > polls_before_yielding) {
         fruitless_polls_ = 0;
         warp_->spinning.push_back(moved);
-      } else if (lanes == strand_.lanes) {
-        strand_ = moved;
+      } else if (lanes == active_.lanes) {
+        active_ = moved;
         return true;
       } else {
         warp_->make_ready(moved);
@@ -109,23 +109,23 @@ bool Executor::transfer(const Instruction& instruction, LaneMask lanes) {
       warp_->at_collective.push_back(moving);
       break;
     case Op::trap:
-      halt_by_own_wish(Outcome::trapped, strand_.frame->routine->notes[instruction.target], first,
+      halt_by_own_wish(Outcome::trapped, active_.frame->routine->notes[instruction.target], first,
                        "The kernel " + launch_.kernel.name + " trapped.");
     default:
       halt(Outcome::unsupported, "unsupported", first,
-           "The simulator does not have " + strand_.frame->routine->notes[instruction.target] + ".", "");
+           "The simulator does not have " + active_.frame->routine->notes[instruction.target] + ".", "");
   }
   return false;
 }
 
 [[gnu::always_inline]] inline LaneMask Executor::guarded_lanes(const Instruction& instruction) {
   const Register& guard = in(instruction.guard);
-  require_set(guard, strand_.lanes, "decides a branch");
+  require_set(guard, active_.lanes, "decides a branch");
   LaneMask lanes = 0;
 #pragma omp simd reduction(| : lanes)
   for (int lane = 0; lane < warp_size; ++lane)
     lanes |= -static_cast<LaneMask>(guard.lanes[lane] & 1) & lane_bits[lane];
-  return (instruction.guard_value ? lanes : ~lanes) & strand_.lanes;
+  return (instruction.guard_value ? lanes : ~lanes) & active_.lanes;
 }
 
 [[gnu::always_inline]] inline void Executor::compute(const Instruction& instruction, LaneMask lanes) {

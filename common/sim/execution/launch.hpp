@@ -34,7 +34,7 @@ struct Device {
   /// What kernels have done with each array since the last call.
   std::vector<ArrayUse> take_array_uses();
 
-  /// Who stored the cell of `size` bytes at an address.
+  /// Who stored the element of `size` bytes at an address.
   Author author_of(Address address, int size);
 };
 

@@ -2,6 +2,7 @@
 // the lanes that are furthest behind go first. The order is fixed, so every run gives the same report.
 #include <cstring>
 
+#include "number/ceil_div.hpp"
 #include "sim/execution/executor.hpp"
 #include "system/text.hpp"
 
@@ -12,7 +13,7 @@ Executor::Executor(Device& device, const Launch& launch)
       launch_(launch),
       threads_(static_cast<int>(launch.block[0] * launch.block[1] * launch.block[2])),
       root_{.routine = &launch.kernel},
-      warps_((threads_ + warp_size - 1) / warp_size),
+      warps_(ceil_div(threads_, warp_size)),
       costs_(launch.program.sites().size()) {
   const std::set<std::string> names = launch.program.shared_use(launch.kernel).dynamic_names;
   aliases_shared_ = names.size() > 1;
@@ -100,21 +101,21 @@ void Executor::run_block() {
 
 // Returns whether some of its lanes are waiting for another thread's write.
 bool Executor::run_warp(Warp& warp) {
-  for (const Strand& strand : warp.spinning) warp.make_ready(strand);
+  for (const ActiveLanes& active : warp.spinning) warp.make_ready(active);
   warp.spinning.clear();
   while (!warp.ready.empty()) {
     enter(warp, warp.ready.back());
     warp.ready.pop_back();
-    run_strand();
+    run_active_lanes();
     if (!warp.at_collective.empty()) complete_collectives(warp);
   }
   return !warp.spinning.empty();
 }
 
-void Executor::enter(Warp& warp, const Strand& strand) {
+void Executor::enter(Warp& warp, const ActiveLanes& active) {
   warp_ = &warp;
-  strand_ = strand;
-  registers_ = warp.registers.data() + strand.frame->first_register;
+  active_ = active;
+  registers_ = warp.registers.data() + active.frame->first_register;
   banks_ = {launch_.program.constants(), registers_, warp.specials.data()};
 }
 

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "sim/memory/stack.hpp"
+#include "sim/program/program.hpp"
 
 namespace convlab::sim {
 
@@ -25,33 +26,35 @@ struct Frame {
 };
 
 /// Lanes of one warp that are at the same instruction.
-struct Strand {
+struct ActiveLanes {
   Frame* frame = nullptr;
   std::uint32_t pc = 0;
   LaneMask lanes = 0;
 
   const Instruction& instruction() const { return frame->routine->code[pc]; }
-  bool is_beside(const Strand& other) const { return frame == other.frame && pc == other.pc; }
+  bool is_beside(const ActiveLanes& other) const { return frame == other.frame && pc == other.pc; }
 
   /// Whether this is earlier in the program, so that running it first may bring it up to the other.
-  bool is_behind(const Strand& other) const;
+  bool is_behind(const ActiveLanes& other) const;
 };
 
 /// A warp.
 struct Warp {
   int index = 0;
   LaneMask alive = 0;
-  std::vector<Strand> ready;     ///< With the one furthest behind last.
-  std::vector<Strand> spinning;  ///< Set aside while they wait for another thread to write something.
-  std::vector<Strand> at_collective;
-  std::vector<Strand> at_barrier;
+  std::vector<ActiveLanes> ready;     ///< With the one furthest behind last.
+  std::vector<ActiveLanes> spinning;  ///< Set aside while they wait for another thread to write something.
+  std::vector<ActiveLanes> at_collective;
+  std::vector<ActiveLanes> at_barrier;
   std::vector<Register> registers;
   std::array<Register, special_registers.size()> specials;
   Stack stack;
   std::array<long, warp_size> loaded_bytes{};  ///< From global memory.
 
   /// Adds lanes to those that can run, joining any that are at the same place.
-  void make_ready(Strand strand);
+  void make_ready(ActiveLanes active);
 };
 
 }  // namespace convlab::sim
+
+#include "compat/names/warp.hpp"

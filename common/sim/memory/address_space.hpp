@@ -6,8 +6,8 @@
 #include <deque>
 #include <memory>
 
-#include "sim/checkers/races.hpp"
 #include "sim/limits.hpp"
+#include "sim/memory/shadow.hpp"
 
 namespace convlab::sim {
 
@@ -26,15 +26,6 @@ enum class Space {
   constant,  ///< `__constant__`.
   table,     ///< The compiler's own data, which is neither checked nor counted.
   shared,    ///< `__shared__`.
-};
-
-/// Where a value that was never set was first read.
-struct Provenance {
-  /// The region of a value that a shuffle took from a lane that was not there.
-  static constexpr std::uint16_t absent_lane = 0xFFFF;
-
-  SiteId site = 0;
-  std::uint16_t region = 0;  ///< Region::id, or 0 for a local variable.
 };
 
 /// One array.

@@ -3,34 +3,10 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 
-#include "sim/program/program.hpp"
+#include "sim/lanes.hpp"
 
 namespace convlab::sim {
-
-/// The mask of all lanes.
-inline constexpr LaneMask all_lanes = ~LaneMask{0};
-
-/// Calls `visit(lane)` for each lane of a mask, lowest first.
-template <class Visit>
-void for_each_lane(LaneMask lanes, Visit visit) {
-  for (; lanes != 0; lanes &= lanes - 1) visit(std::countr_zero(lanes));
-}
-
-/// The same, as a loop that the compiler can vectorise when every lane is there.
-template <class Visit>
-[[gnu::always_inline]] inline void for_each_lane_quickly(LaneMask lanes, Visit visit) {
-  if (lanes != all_lanes) return for_each_lane(lanes, visit);
-#pragma GCC ivdep
-#pragma GCC unroll 8
-  for (int lane = 0; lane < warp_size; ++lane) visit(lane);
-}
-
-/// Replaces some lanes of a mask.
-inline void blend(LaneMask& mask, LaneMask value, LaneMask lanes) {
-  mask = (mask & ~lanes) | (value & lanes);
-}
 
 /// 32 stacks, interleaved word by word: the lanes nearly always use the same offset at once.
 class Stack {

@@ -23,17 +23,17 @@ Operands members(const ptx::Operand& operand) {
   return operand.kind == Kind::list ? operand.parts : Operands{operand};
 }
 
-Together together_of(const Opcode& opcode) {
-  if (opcode.name() == "match") return Together::match;
-  const std::map<std::string, Together> by_word{
-      {"up", Together::up},         {"down", Together::down}, {"bfly", Together::butterfly},
-      {"idx", Together::index},     {"all", Together::all},   {"and", Together::all},
-      {"any", Together::any},       {"or", Together::any},    {"uni", Together::uniform},
-      {"ballot", Together::ballot}, {"popc", Together::count}};
-  for (const auto& [word, together] : by_word) {
-    if (opcode.has(word)) return together;
+Collective collective_of(const Opcode& opcode) {
+  if (opcode.name() == "match") return Collective::match;
+  const std::map<std::string, Collective> by_word{
+      {"up", Collective::up},         {"down", Collective::down}, {"bfly", Collective::butterfly},
+      {"idx", Collective::index},     {"all", Collective::all},   {"and", Collective::all},
+      {"any", Collective::any},       {"or", Collective::any},    {"uni", Collective::uniform},
+      {"ballot", Collective::ballot}, {"popc", Collective::count}};
+  for (const auto& [word, collective] : by_word) {
+    if (opcode.has(word)) return collective;
   }
-  return Together::wait;
+  return Collective::wait;
 }
 
 class Decoder {
@@ -248,7 +248,7 @@ class Decoder {
   bool decode_cooperation(const Opcode& opcode, const Operands& operands) {
     const std::string& name = opcode.name();
     const bool is_barrier = name == "bar" || name == "barrier";
-    Instruction instruction{.op = Op::collective, .together = together_of(opcode), .count = 0};
+    Instruction instruction{.op = Op::collective, .collective = collective_of(opcode), .count = 0};
     const auto add_results = [&] {
       for (const ptx::Operand& result : members(operands.at(0)))
         instruction.out.at(instruction.count++) = register_named(result.name);

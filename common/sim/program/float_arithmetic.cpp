@@ -9,7 +9,7 @@ namespace {
 
 enum class Towards { zero, down, up };
 
-// Rounds a result that was worked out with more digits.
+// Rounds a result that was worked out with more mantissa bits.
 template <class T, Towards Direction>
 T rounded(long double exact) {
   const auto nearest = static_cast<T>(exact);

@@ -6,12 +6,9 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "sim/report.hpp"
+#include "sim/lanes.hpp"
 
 namespace convlab::sim {
-
-/// A value of any type.
-using Bits = std::uint64_t;
 
 /// A function of up to four values.
 struct Operation {

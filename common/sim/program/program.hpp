@@ -5,18 +5,13 @@
 #include <map>
 #include <set>
 
+#include "compat/members.hpp"
+#include "sim/checkers/races.hpp"
 #include "sim/memory/address_space.hpp"
 #include "sim/program/operation.hpp"
 #include "sim/ptx/syntax.hpp"
 
 namespace convlab::sim {
-
-/// One value for each lane of a warp.
-struct alignas(32) Register {
-  std::array<Bits, warp_size> lanes{};
-  LaneMask unset = 0;  ///< The lanes whose value comes from memory that was never written.
-  Provenance provenance{};
-};
 
 /// Where an instruction finds a value.
 struct Source {
@@ -54,7 +49,7 @@ enum class Op : std::uint8_t {
 };
 
 /// The things that a warp's lanes, or a block's threads, do together.
-enum class Together : std::uint8_t {
+enum class Collective : std::uint8_t {
   wait,
   up,
   down,
@@ -82,7 +77,7 @@ inline std::uint32_t rounded_up(std::uint32_t offset, std::uint32_t alignment) {
 /// One step of a warp.
 struct Instruction {
   Op op = Op::unsupported;
-  Together together = Together::wait;
+  CONVLAB_RENAMED_MEMBER(Collective, collective, together);
   bool is_guarded = false;
   bool guard_value = true;
   bool is_signed = false;  ///< A load fills the register with the value's sign.
@@ -184,3 +179,5 @@ Routine decode(const ptx::Function& function, const ptx::Module& module, Program
 std::vector<Instruction> order_for_reconvergence(const std::vector<Instruction>& code);
 
 }  // namespace convlab::sim
+
+#include "compat/names/program.hpp"

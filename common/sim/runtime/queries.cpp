@@ -1,4 +1,4 @@
-// Errors, and what the device says of itself. It presents as a small card of compute capability 7.0.
+// Errors, and what the device says of itself. It presents as a small GPU of compute capability 7.0.
 #include <algorithm>
 
 #include "sim/runtime/runtime.hpp"

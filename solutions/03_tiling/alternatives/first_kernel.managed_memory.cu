@@ -47,7 +47,7 @@ cudaError_t first_kernel(const float* input, int W, const float* filter, int S, 
   std::copy_n(input, W, x.get());
   std::copy_n(filter, S, w.get());
 
-  const int blocks = std::min(tiles_for(Q, block_size), most_blocks);
+  const int blocks = std::min(ceil_div(Q, block_size), most_blocks);
   convolve<<<blocks, block_size>>>(x.get(), w.get(), S, y.get(), Q);
   RETURN_IF_FAILED(cudaGetLastError());
   RETURN_IF_FAILED(cudaDeviceSynchronize());

@@ -36,7 +36,7 @@ __global__ void convolve(const float* __restrict__ input, int W, int radius, flo
 void halo(const float* input, int W, const float* filter, int radius, float* output) {
   cudaMemcpyToSymbol(taps, filter, (2 * radius + 1) * sizeof(float));
   const size_t bytes = (block_size + 2 * radius) * sizeof(float);
-  convolve<<<tiles_for(W, block_size), block_size, bytes>>>(input, W, radius, output);
+  convolve<<<ceil_div(W, block_size), block_size, bytes>>>(input, W, radius, output);
 }
 
 }  // namespace convlab::tiling

@@ -50,7 +50,7 @@ void input_tile(const float* input, Volume size, const float* filter, int radius
   const int S = 2 * radius + 1;
   const int T = side - 2 * radius;
   cudaMemcpyToSymbol(taps, filter, S * S * S * sizeof(float));
-  const dim3 grid(tiles_for(size.W, T), tiles_for(size.H, T), tiles_for(size.D, T));
+  const dim3 grid(ceil_div(size.W, T), ceil_div(size.H, T), ceil_div(size.D, T));
   convolve<<<grid, side * side * side>>>(input, size, radius, output);
 }
 

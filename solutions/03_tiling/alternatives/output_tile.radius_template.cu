@@ -50,7 +50,7 @@ void output_tile(const float* input, Volume size, const float* filter, int radiu
   const int S = 2 * radius + 1;
   cudaMemcpyToSymbol(taps, filter, S * S * S * sizeof(float));
   const dim3 block(width, height, depth);
-  const dim3 grid(tiles_for(size.W, width), tiles_for(size.H, height), tiles_for(size.D, depth));
+  const dim3 grid(ceil_div(size.W, width), ceil_div(size.H, height), ceil_div(size.D, depth));
   switch (radius) {
     case 1:
       convolve<1><<<grid, block>>>(input, size, output);

@@ -51,7 +51,7 @@ __global__ void convolve(const float* input, Volume size, float* output) {
 
 void register_tile(const float* input, Volume size, const float* filter, float* output) {
   cudaMemcpyToSymbol(taps, filter, sizeof taps);
-  const dim3 grid(tiles_for(size.W, width), tiles_for(size.H, height));
+  const dim3 grid(ceil_div(size.W, width), ceil_div(size.H, height));
   convolve<<<grid, dim3(width, height)>>>(input, size, output);
 }
 

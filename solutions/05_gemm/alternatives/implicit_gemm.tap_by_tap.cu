@@ -45,7 +45,7 @@ __global__ void convolve(const float* input, const float* filter, const float* b
 }  // namespace
 
 void implicit_gemm(const float* input, const float* filter, const float* bias, Layer layer, float* output) {
-  const dim3 grid(tiles_for(layer.P * layer.Q, side), tiles_for(layer.K, side), layer.N);
+  const dim3 grid(ceil_div(layer.P * layer.Q, side), ceil_div(layer.K, side), layer.N);
   convolve<<<grid, dim3(side, side)>>>(input, filter, bias, layer, output);
 }
 

@@ -58,7 +58,7 @@ __global__ void multiply(Matrix<const float> a, Matrix<const float> b, Matrix<fl
 }  // namespace
 
 void register_gemm(Matrix<const float> a, Matrix<const float> b, Matrix<float> c) {
-  const dim3 grid(tiles_for(c.columns, side), tiles_for(c.rows, side));
+  const dim3 grid(ceil_div(c.columns, side), ceil_div(c.rows, side));
   multiply<<<grid, dim3(threads_across, threads_down)>>>(a, b, c);
 }
 

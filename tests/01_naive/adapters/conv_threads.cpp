@@ -4,8 +4,8 @@
 #include <mutex>
 
 #include "01_naive/naive.hpp"
-#include "01_naive/pieces.hpp"
 #include "conv/algorithm.hpp"
+#include "tests/01_naive/pieces.hpp"
 
 namespace convlab::naive {
 

@@ -1,6 +1,6 @@
-#include "02_winograd/solved_transforms.hpp"
 #include "02_winograd/winograd.hpp"
 #include "conv/algorithm.hpp"
+#include "tests/02_winograd/solved_transforms.hpp"
 
 namespace convlab::winograd {
 

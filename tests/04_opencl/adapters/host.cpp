@@ -4,9 +4,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "04_opencl/host_report.hpp"
 #include "opencl/devices.hpp"
 #include "remote/adapter.hpp"
+#include "tests/04_opencl/host_report.hpp"
 
 namespace convlab::host {
 namespace {
@@ -22,7 +22,7 @@ void conv1d(global const float* input, global const float* filter, int S, global
   output[q] = SCALE * sum;
 })";
 
-std::vector<std::size_t> cell_counts;  // Of the running call's arrays.
+std::vector<std::size_t> element_counts;  // Of the running call's arrays.
 
 std::string usual_cause(cl_int error) {
   switch (error) {
@@ -86,7 +86,7 @@ HostReport try_launching(int scale, View<const float, 1> input, View<const float
   return reported([&](const cl::Device& device, HostReport& /*report*/) {
     static const cl::Context context(device);
     static const cl::Program program(context, "#define SCALE " + std::to_string(scale) + kernel_source, true);
-    cell_counts = {std::size_t(input.size()), std::size_t(filter.size()), std::size_t(output.size())};
+    element_counts = {std::size_t(input.size()), std::size_t(filter.size()), std::size_t(output.size())};
     conv1d(context, program, input, filter, output);
   });
 }
@@ -101,13 +101,13 @@ CONVLAB_ADAPTER(offer("find_device", try_finding), offer("build_program", try_bu
 // A device would run off the end of a short buffer unseen, so the student's calls come here first.
 extern "C" cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, std::size_t size, void* host_ptr,
                                  cl_int* errcode_ret) {
-  bool counts_cells = false;
+  bool counts_elements = false;
   bool counts_bytes = false;
-  for (const std::size_t cells : convlab::host::cell_counts) {
-    counts_cells = counts_cells || size == cells;
-    counts_bytes = counts_bytes || size == cells * sizeof(float);
+  for (const std::size_t elements : convlab::host::element_counts) {
+    counts_elements = counts_elements || size == elements;
+    counts_bytes = counts_bytes || size == elements * sizeof(float);
   }
-  if (counts_cells && !counts_bytes)
+  if (counts_elements && !counts_bytes)
     convlab::raise_fault(
         convlab::FaultKind::misuse,
         "This buffer has one byte for each float. Its size is in bytes: multiply by sizeof(float).");

@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "05_gemm/gemm.hpp"
-#include "05_gemm/gemm_calls.hpp"
 #include "conv/algorithm.hpp"
-#include "conv/unroll.hpp"
+#include "conv/im2col.hpp"
+#include "tests/05_gemm/gemm_calls.hpp"
 
 namespace convlab::gemm {
 
@@ -56,7 +56,7 @@ GemmCalls recorded(View<const float, 4> input, View<const float, 4> filter, View
   record = {};
   spoils_products = spoils;
   filters = filter.data();
-  conv_gemm(input, filter, bias, window, {checked_unroll, checked_sgemm}, output);
+  conv_gemm(input, filter, bias, window, {checked_im2col, checked_sgemm}, output);
   return record;
 }
 
@@ -66,7 +66,7 @@ constexpr auto as_algorithm = [](const auto& call) {
     cblas_sgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, a, lda, b, ldb, beta, c, ldc);
   };
   conv_gemm(as_layer(call.input), as_layer(call.filter), call.bias, {call.window.rows, call.window.cols},
-            {im2col != nullptr ? im2col : unroll, sgemm}, as_layer(call.output));
+            {im2col != nullptr ? im2col : reference_im2col, sgemm}, as_layer(call.output));
 };
 
 }  // namespace

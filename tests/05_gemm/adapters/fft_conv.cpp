@@ -1,6 +1,6 @@
-#include "05_gemm/fft_tile.hpp"
 #include "05_gemm/gemm.hpp"
 #include "conv/algorithm.hpp"
+#include "tests/05_gemm/fft_tile.hpp"
 
 namespace convlab::gemm {
 

@@ -1,6 +1,6 @@
-#include "05_gemm/device_layer.hpp"
 #include "cuda/device_algorithm.hpp"
 #include "cuda/device_call.hpp"
+#include "tests/05_gemm/device_layer.hpp"
 
 namespace convlab::gemm {
 

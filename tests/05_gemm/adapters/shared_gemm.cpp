@@ -1,4 +1,4 @@
-#include "05_gemm/product_call.hpp"
+#include "tests/05_gemm/product_call.hpp"
 
 namespace convlab::gemm {
 

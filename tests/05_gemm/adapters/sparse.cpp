@@ -1,6 +1,6 @@
-#include "05_gemm/sparse_calls.hpp"
 #include "conv/algorithm.hpp"
-#include "conv/unroll.hpp"
+#include "conv/im2col.hpp"
+#include "tests/05_gemm/sparse_calls.hpp"
 
 namespace convlab::gemm {
 
@@ -23,8 +23,8 @@ constexpr auto as_algorithm = [](const auto& call) {
   const Csr filters = compress(View<const Float, 2>(call.filter.data(), {K, taps}));
   Tensor<Float, 2> columns({taps, P * Q});
   for (int n = 0; n < N; ++n) {
-    unroll(as_layer(call.input)[n], {call.filter.extent(3), call.filter.extent(4)},
-           {call.window.rows, call.window.cols}, {P, Q}, columns);
+    reference_im2col(as_layer(call.input)[n], {call.filter.extent(3), call.filter.extent(4)},
+                     {call.window.rows, call.window.cols}, {P, Q}, columns);
     multiply(filters, columns.view(), View<Float, 2>(call.output[n].data(), {K, P * Q}));
   }
   call.add_bias();

@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "05_gemm/gemm.hpp"
-#include "05_gemm/gemm_calls.hpp"
 #include "remote/adapter.hpp"
+#include "tests/05_gemm/gemm_calls.hpp"
 
 namespace convlab::gemm {
 

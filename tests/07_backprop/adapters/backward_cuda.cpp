@@ -1,6 +1,6 @@
-#include "05_gemm/device_layer.hpp"
 #include "07_backprop/device_backprop.hpp"
 #include "cuda/device_call.hpp"
+#include "tests/05_gemm/device_layer.hpp"
 
 namespace convlab::backprop {
 

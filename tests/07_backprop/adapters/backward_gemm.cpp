@@ -1,8 +1,8 @@
 #include "07_backprop/backprop.hpp"
-#include "07_backprop/checked_gemm.hpp"
-#include "conv/unroll.hpp"
+#include "conv/im2col.hpp"
 #include "remote/adapter.hpp"
 #include "remote/two_callers.hpp"
+#include "tests/07_backprop/checked_gemm.hpp"
 
 namespace convlab::backprop {
 
@@ -18,7 +18,7 @@ long counted_filter(View<const float, 4> input, View<const float, 4> output_grad
                     bool spoils, View<float, 4> filter_gradient, View<float, 1> bias_gradient) {
   gemm_calls = 0;
   gemm_spoils_products = spoils;
-  backward_filter_gemm(input, output_gradient, window, checked_unroll, checked_gemm, filter_gradient,
+  backward_filter_gemm(input, output_gradient, window, checked_im2col, checked_gemm, filter_gradient,
                        bias_gradient);
   return gemm_calls;
 }
@@ -41,7 +41,7 @@ bool two_callers_of_filter() {
     const Tensor<float, 4> output_gradient({1, 2, 4, 4}, value);
     Tensor<float, 4> filter_gradient({2, 2, 3, 3});
     Tensor<float, 1> bias_gradient(Extents<1>{2});
-    backward_filter_gemm(input, output_gradient, {}, checked_unroll, checked_gemm, filter_gradient,
+    backward_filter_gemm(input, output_gradient, {}, checked_im2col, checked_gemm, filter_gradient,
                          bias_gradient);
     return filter_gradient;
   });

@@ -1,6 +1,6 @@
 #include "07_backprop/backprop.hpp"
-#include "07_backprop/checked_gemm.hpp"
 #include "remote/adapter.hpp"
+#include "tests/07_backprop/checked_gemm.hpp"
 
 namespace convlab::backprop {
 
@@ -16,8 +16,8 @@ void dense_backward_with_gemm(View<const float, 2> input, View<const float, 2> w
                  bias_gradient);
 }
 
-void relu_in_place(View<float, 1> cells) {
-  relu(cells, cells);
+void relu_in_place(View<float, 1> elements) {
+  relu(elements, elements);
 }
 
 void relu_backward_in_place(View<const float, 1> output, View<float, 1> gradient) {

@@ -1,6 +1,6 @@
 #include "07_backprop/train.hpp"
-#include "07_backprop/evaluation.hpp"
 #include "remote/adapter.hpp"
+#include "tests/07_backprop/evaluation.hpp"
 
 namespace convlab::backprop {
 

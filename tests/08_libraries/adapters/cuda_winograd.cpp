@@ -2,10 +2,10 @@
 
 #include <memory>
 
-#include "08_libraries/hosts.hpp"
 #include "cuda/device_algorithm.hpp"
 #include "cuda/device_call.hpp"
 #include "peers/cudnn.hpp"
+#include "tests/08_libraries/hosts.hpp"
 
 namespace convlab::libraries {
 
@@ -24,8 +24,8 @@ void add_cudnn([[maybe_unused]] DeviceCall& call, [[maybe_unused]] const ConvSha
 #endif
 }
 
-DeviceRun run_on_card(View<const float, 5> input, View<const float, 5> filter, View<const float, 1> bias,
-                      bool has_relu, View<float, 5> output, RunOptions options) {
+DeviceRun run_on_gpu(View<const float, 5> input, View<const float, 5> filter, View<const float, 1> bias,
+                     bool has_relu, View<float, 5> output, RunOptions options) {
   const auto [N, K, O, H, W] = output.extents();
   const int C = input.extent(1);
   const int tiles = tiles_in({N, K, H, W});
@@ -42,9 +42,9 @@ DeviceRun run_on_card(View<const float, 5> input, View<const float, 5> filter, V
 }
 
 constexpr auto as_simulated_algorithm = [](const auto& call) {
-  return account_of(run_on_card(call.input, call.filter, call.bias, false, call.output, {}));
+  return account_of(run_on_gpu(call.input, call.filter, call.bias, false, call.output, {}));
 };
 
-CONVLAB_ADAPTER(offer("cuda_winograd", run_on_card), offer_algorithm(as_simulated_algorithm))
+CONVLAB_ADAPTER(offer("cuda_winograd", run_on_gpu), offer_algorithm(as_simulated_algorithm))
 
 }  // namespace convlab::libraries

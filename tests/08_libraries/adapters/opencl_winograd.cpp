@@ -1,5 +1,5 @@
-#include "08_libraries/winograd_job.hpp"
 #include "opencl/kernel_adapter.hpp"
+#include "tests/08_libraries/winograd_job.hpp"
 
 namespace convlab::libraries {
 namespace {

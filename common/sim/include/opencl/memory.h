@@ -7,13 +7,13 @@
 // clang-format off
 BUILT_IN float __from_half(ushort bits) {
   const int power = bits >> 10 & 31;
-  const int digits = bits & 1023;
-  const float size = power == 31 ? (digits == 0 ? INFINITY : NAN)
-                                 : ldexp((float)(power == 0 ? digits : 1024 + digits), (power == 0 ? 1 : power) - 25);
+  const int mantissa = bits & 1023;
+  const float size = power == 31 ? (mantissa == 0 ? INFINITY : NAN)
+                                 : ldexp((float)(power == 0 ? mantissa : 1024 + mantissa), (power == 0 ? 1 : power) - 25);
   return bits >> 15 ? -size : size;
 }
 
-// The value is scaled so that a half's last digit is worth 1. A carry out of the digits raises the exponent.
+// The value is scaled so that a half's last digit is worth 1. A carry out of the mantissa raises the exponent.
 // Past the largest half, it stays finite only if rounding goes towards zero.
 #define TO_HALF(mode, round) BUILT_IN ushort __to_half##mode(double a) {            \
     const ushort sign = as_long(a) < 0 ? 0x8000 : 0;                                \
@@ -23,7 +23,7 @@ BUILT_IN float __from_half(ushort bits) {
     return sign | (bits < 0x7C00 ? bits : round(copysign(0.75, a)) == 0 ? 0x7BFF : 0x7C00); }
 TO_HALF(, rint) TO_HALF(_rte, rint) TO_HALF(_rtz, trunc) TO_HALF(_rtp, ceil) TO_HALF(_rtn, floor)
 
-// A vector needs only its components' alignment, so it moves one component at a time, as on NVIDIA's cards.
+// A vector needs only its components' alignment, so it moves one component at a time, as on NVIDIA's GPUs.
 #define VLOAD(n, T, space) \
   BUILT_IN T##n vload##n(size_t at, const space T* p) EACH(n, T, p[at * n + i])
 #define VSTORE(n, T, space) \

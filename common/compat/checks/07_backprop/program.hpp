@@ -1,0 +1,3 @@
+#pragma once
+
+#include "tools/convlab/verbs/run/train/adapters/calls.hpp"

@@ -1,0 +1,8 @@
+// The end of check/compare.hpp.
+#pragma once
+
+namespace convlab {
+
+inline constexpr auto& worst_cell = worst_element;
+
+}  // namespace convlab

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "compiler/module.hpp"
+#include "course/cuda_build.hpp"

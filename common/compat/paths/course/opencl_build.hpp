@@ -1,0 +1,3 @@
+#pragma once
+
+#include "compiler/opencl_build.hpp"

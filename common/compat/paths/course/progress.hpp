@@ -1,0 +1,3 @@
+#pragma once
+
+#include "work_folder/progress.hpp"

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "curriculum/stored_format.hpp"

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "sandbox/system_files.hpp"

@@ -1,0 +1,46 @@
+#include "compiler/cache.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "curriculum/installation.hpp"
+
+namespace convlab {
+namespace {
+
+constexpr std::size_t entries_kept = 600;
+constexpr std::chrono::hours safe_while_in_use{1};
+
+// Another process may be dropping the same entries, so errors are expected.
+void drop_oldest(const fs::path& root) {
+  std::error_code ignored;
+  std::multimap<fs::file_time_type, fs::path> by_age;
+  for (const auto& entry : fs::directory_iterator(root))
+    by_age.emplace(entry.last_write_time(ignored), entry);
+  const auto cutoff = fs::file_time_type::clock::now() - safe_while_in_use;
+  while (by_age.size() > entries_kept && by_age.begin()->first < cutoff) {
+    fs::remove_all(by_age.extract(by_age.begin()).mapped(), ignored);
+  }
+}
+
+}  // namespace
+
+fs::path cached(std::string_view key, const std::vector<std::string>& products,
+                const std::function<void(const fs::path& folder)>& make) {
+  const fs::path root = cache_folder() / "built";
+  fs::path entry = root / digest(key);
+  std::error_code ignored;
+  if (fs::is_directory(entry)) {
+    fs::last_write_time(entry, fs::file_time_type::clock::now(), ignored);
+    if (std::ranges::all_of(products, [&](const std::string& name) { return fs::exists(entry / name); }))
+      return entry;
+    fs::remove_all(entry, ignored);  // Disk cleaners take files and leave their folders.
+  }
+  const ScratchFolder draft(root);
+  make(draft.path());
+  fs::rename(draft.path(), entry, ignored);  // It fails if another process was quicker, with the same result.
+  drop_oldest(root);
+  return entry;
+}
+
+}  // namespace convlab

@@ -1,0 +1,50 @@
+/// @file
+/// Builds a CUDA file, for the simulator or for a GPU.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compat/members.hpp"
+#include "system/files.hpp"
+
+namespace convlab {
+
+class Sandbox;
+
+/// What runs a file's kernels.
+enum class Device {
+  simulator,            ///< Unoptimised, from clang. It needs no CUDA Toolkit.
+  simulator_from_nvcc,  ///< The optimised code that nvcc makes.
+  gpu,                  ///< A real GPU.
+  CONVLAB_FORMER_ENUMERATOR(card, gpu)
+};
+
+/// What to build.
+struct CudaSource {
+  fs::path file;                   ///< Absolute, or within the folder that it is built in.
+  std::vector<std::string> flags;  ///< `-I` and `-D`.
+  Device device = Device::simulator;
+  CONVLAB_RENAMED_MEMBER(const Sandbox*, sandbox, cell);  ///< Where the compiler is confined, if it is.
+};
+
+/// Compiles a file to `object.o` in `folder`, and returns what the compiler said. Throws Rejection if it
+/// cannot; the failure's picture is then all that the compiler said.
+std::string compile_cuda(const CudaSource& source, const fs::path& folder);
+
+/// The flags with which an editor can read a CUDA file.
+std::vector<std::string> cuda_language_flags();
+
+/// The flags with which plain C++ finds the device's `cuda_runtime_api.h`.
+std::vector<std::string> cuda_header_flags(Device device);
+
+/// The flags that link the device's runtime.
+std::vector<std::string> cuda_link_flags(Device device);
+
+/// A digest of the versions of the compilers that the device needs. Throws Rejection if one is missing.
+std::string cuda_toolchain_digest(Device device);
+
+/// Builds a whole program for the simulator in `folder`, and returns its path. Throws as compile_cuda() does.
+fs::path build_simulated_program(const CudaSource& source, const fs::path& folder);
+
+}  // namespace convlab

@@ -1,0 +1,247 @@
+#include "compiler/module.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <future>
+
+#include "compiler/cache.hpp"
+#include "compiler/compiler_output.hpp"
+#include "compiler/opencl_build.hpp"
+#include "curriculum/installation.hpp"
+#include "sandbox/sandbox.hpp"
+#include "system/text.hpp"
+
+namespace convlab {
+namespace {
+
+constexpr Limits compiler_limits{
+    .cpu_seconds = 30, .wall_seconds = 120, .memory_bytes = 3072 * mebibyte, .output_bytes = mebibyte};
+
+// Runs the compiler in `folder`, and returns what it said. Errors are placed in `file`; a link has none.
+std::string run_compiler(std::vector<std::string> arguments, const fs::path& folder, const std::string& file,
+                         const Sandbox* sandbox) {
+  arguments.insert(arguments.begin(), compiler());
+  const ProcessResult result =
+      run_in(sandbox,
+             {.arguments = arguments,
+              .environment = {"LC_ALL=C", "TMPDIR=" + folder.string(), "PWD=" + folder.string()},
+              .folder = folder,
+              .cap_address_space = true},
+             compiler_limits);
+  if (result.succeeded()) return result.output;
+  if (result.exit_code == not_started) {
+    throw Rejection({.status = Status::unavailable, .summary = compiler() + " is missing: run make."});
+  }
+  if (result.overrun && result.overrun != Overrun::output) {
+    throw Rejection({.status = Status::compile_error, .summary = "The compiler ran out of time or memory."});
+  }
+  throw Rejection(file.empty() ? link_error(result.output) : first_error(result.output, file));
+}
+
+using Flags = std::vector<std::string>;
+
+void append(Flags& flags, const Flags& more) {
+  flags.insert(flags.end(), more.begin(), more.end());
+}
+
+bool is_cuda(const Source& source) {
+  return source.name.ends_with(".cu");
+}
+
+bool is_opencl(const Source& source) {
+  return source.name.ends_with(".cl");
+}
+
+// As cached(), but what is made in a sandbox stays there.
+fs::path made(const Sandbox* sandbox, const std::string& key, const std::vector<std::string>& products,
+              const std::function<void(const fs::path&)>& make) {
+  if (sandbox == nullptr) return cached(key, products, make);
+  fs::path folder = sandbox->new_folder();
+  make(folder);
+  return folder;
+}
+
+// `compile` sees a copy under its name in the work folder, so an object does not depend on where that is. It
+// returns what the compiler said.
+template <class Compile>
+fs::path cached_object(const Source& source, const std::string& settings, const Sandbox* sandbox,
+                       Compile compile) {
+  const std::string key = join({headers_digest(), settings, source.name, source.text}, "\n");
+  return made(sandbox, key, {"object.o", "warnings"}, [&](const fs::path& folder) {
+    write_source(folder, source);
+    write_file(folder / "warnings", first_warnings(compile(folder), source.name));
+  });
+}
+
+fs::path compile(const Source& source, Flags flags, const Sandbox* sandbox = nullptr) {
+  return cached_object(source, toolchain_digest() + join(flags, " "), sandbox, [&](const fs::path& folder) {
+    append(flags, {"-fdebug-prefix-map=" + folder.string() + "=.", "-c", source.name, "-o", "object.o"});
+    return run_compiler(flags, folder, source.name, sandbox);
+  });
+}
+
+fs::path compile_kernels(const Source& source, Device device, const Sandbox* sandbox) {
+  return cached_object(source, cuda_toolchain_digest(device), sandbox, [&](const fs::path& folder) {
+    try {
+      return in_gcc_form(compile_cuda({source.name, include_flags(), device, sandbox}, folder));
+    } catch (const Rejection& rejection) {
+      throw Rejection(first_error(in_gcc_form(rejection.failure.picture), source.name));
+    }
+  });
+}
+
+// A .cl file is built when it is run, so its object only holds it, as an opencl::KernelFile.
+fs::path embed_kernels(const Source& source, const Sandbox* sandbox) {
+  const auto literal = [](const std::string& text) {
+    std::string escaped;
+    for (const unsigned char byte : text) escaped += fmt::format("\\{:03o}", byte);
+    return '"' + escaped + '"';
+  };
+  return compile({"kernel_file.cpp", fmt::format("const char* convlab_kernel_file[] = {{{}, {}, {}}};",
+                                                 literal(source.name), literal(source.text),
+                                                 literal(sandbox != nullptr ? sandbox->opencl_built_ins()
+                                                                            : opencl_built_ins()))},
+                 {"-fPIC", "-fvisibility=hidden"}, sandbox);
+}
+
+Flags opencl_link_flags() {
+  const fs::path runner = helper_path("opencl-runner.so");
+  if (!fs::exists(runner))
+    throw Rejection(
+        {.status = Status::unavailable,
+         .summary =
+             "OpenCL is not built. Install ocl-icd-opencl-dev and opencl-clhpp-headers, then run make."});
+  return {runner, "-Xlinker", "-rpath=" + runner.parent_path().string(), "-lOpenCL"};
+}
+
+fs::path compile_adapter(const Recipe& recipe, const fs::path& adapter) {
+  Flags flags = compile_flags(recipe.build);
+  if (adapter == recipe.inner_adapter) flags.emplace_back("-Dconvlab_offers=convlab_inner_offers");
+  flags.emplace_back("-g0");
+  // The last two serve the paths by which instructors' adapters included the checks' headers in 0.1.0.
+  for (const fs::path& folder :
+       {course_root(), course_folder("tests"), course_folder("common") / "compat/checks"})
+    flags.push_back("-I" + folder.string());
+  if (std::ranges::any_of(recipe.sources, is_cuda)) append(flags, cuda_header_flags(recipe.device));
+  try {
+    return compile({"adapter.cpp", read_file(adapter)}, flags);
+  } catch (Rejection& rejection) {
+    Failure& failure = rejection.failure;
+    if (failure.status == Status::compile_error) {
+      failure = {.status = Status::internal_error,
+                 .summary = fmt::format("{} does not compile: {}", display_path(adapter), failure.summary)};
+    }
+    throw;
+  }
+}
+
+Module compile_and_link(const Recipe& recipe) {
+  const Sandbox* sandbox = recipe.sandbox;
+  const auto object_in = [&](const fs::path& folder) {
+    return sandbox != nullptr ? sandbox->bring_in(folder / "object.o") : folder / "object.o";
+  };
+  Module module{.build = recipe.build, .sandbox = sandbox};
+  std::future<fs::path> adapter = std::async(std::launch::async, compile_adapter, recipe, recipe.adapter);
+  // The sanitizers' libraries are not named: the child has them loaded already.
+  Flags arguments{"-shared", "-fopenmp", "-o", "module.so"};
+  Flags flags = compile_flags(recipe.build);
+  if (recipe.is_for_debugger) flags.emplace_back("-g2");
+  try {
+    for (const Source& source : recipe.sources) {
+      const fs::path compiled = is_cuda(source)     ? compile_kernels(source, recipe.device, sandbox)
+                                : is_opencl(source) ? embed_kernels(source, sandbox)
+                                                    : compile(source, flags, sandbox);
+      arguments.push_back(compiled / "object.o");
+      module.sources.push_back(source.name);
+      module.warnings += read_file(compiled / "warnings");
+    }
+  } catch (const Rejection&) {
+    adapter.get();  // If that fails too, the fault is the machine's.
+    throw;
+  }
+  arguments.push_back(object_in(adapter.get()));
+  if (!recipe.inner_adapter.empty())
+    arguments.push_back(object_in(compile_adapter(recipe, recipe.inner_adapter)));
+  for (const Library& library : recipe.needs) {
+    if (!library.link.empty()) arguments.push_back(library.link);
+  }
+  if (std::ranges::any_of(recipe.sources, is_cuda)) append(arguments, cuda_link_flags(recipe.device));
+  if (std::ranges::any_of(recipe.sources, is_opencl) || std::ranges::count(arguments, "-lOpenCL") > 0)
+    append(arguments, opencl_link_flags());
+  const auto link = [&](const fs::path& folder) { run_compiler(arguments, folder, "", sandbox); };
+  module.library = made(sandbox, join(arguments, "\n"), {"module.so"}, link) / "module.so";
+  return module;
+}
+
+}  // namespace
+
+Recipe fast_recipe(const std::vector<const Exercise*>& exercises, const fs::path& work_folder) {
+  Recipe recipe{.build = Build::fast, .adapter = exercises.front()->adapter()};
+  for (const Exercise* exercise : exercises) {
+    recipe.sources.push_back(read_source(work_folder, exercise->file()));
+    recipe.needs.insert(recipe.needs.end(), exercise->needs.begin(), exercise->needs.end());
+  }
+  return recipe;
+}
+
+Recipe probe_recipe() {
+  return {.build = Build::fast,
+          .adapter = course_folder("common") / "peers/probe.cpp",
+          .needs = {{"hwy/highway.h", "libhwy-dev", "-lhwy"}}};
+}
+
+Recipe openblas_recipe() {
+  return {.build = Build::fast,
+          .adapter = course_folder("common") / "peers/openblas_adapter.cpp",
+          .needs = {{"cblas.h", "libopenblas-dev", "-lopenblas"}}};
+}
+
+ChildSetup Module::child_setup(const Limits& limits) const {
+  ChildSetup setup{.program = helper_path(build == Build::checked ? "child-checked" : "child-fast"),
+                   .module = library,
+                   .sources = sources,
+                   .limits = limits};
+  if (build == Build::checked) {
+    // The user's own settings must not change a verdict, and threads that spin would use up CPU time.
+    setup.environment = {
+        fmt::format("ASAN_OPTIONS=max_allocation_size_mb={}", limits.memory_bytes / mebibyte),
+        "UBSAN_",
+        "LD_PRELOAD",
+        "OMP_",
+        "GOMP_",
+        "OMP_WAIT_POLICY=passive",
+        "OMP_NUM_THREADS=6"};
+  }
+  // Left to itself, OpenBLAS picks its best kernel. Its idle threads would spin.
+  setup.environment.insert(setup.environment.end(), {"OPENBLAS_", "OPENBLAS_NUM_THREADS=1"});
+  if (sandbox != nullptr) {
+    setup.program = sandbox->translated(setup.program);
+    setup.confinement = sandbox->confinement(sandbox->new_folder());
+  }
+  return setup;
+}
+
+Module build_module(const Recipe& recipe) {
+  try {
+    return compile_and_link(recipe);
+  } catch (const Rejection& rejection) {
+    if (rejection.failure.status == Status::unavailable) throw;
+    for (const Library& library : recipe.needs) {
+      if (is_installed(library)) continue;
+      throw Rejection(
+          {.status = Status::unavailable,
+           .summary = fmt::format("This needs <{}>. Install {}.", library.header, library.package)});
+    }
+    throw;
+  }
+}
+
+bool is_installed(const Library& library) {
+  const ProcessResult result =
+      run({.arguments = {compiler(), "-M", "-x", "c++", "-include", library.header, "/dev/null"}},
+          compiler_limits);
+  return result.succeeded();
+}
+
+}  // namespace convlab

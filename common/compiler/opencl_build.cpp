@@ -1,0 +1,37 @@
+#include "compiler/opencl_build.hpp"
+
+#include "compiler/cache.hpp"
+#include "compiler/compiler_output.hpp"
+#include "curriculum/installation.hpp"
+
+namespace convlab {
+
+fs::path opencl_built_ins() {
+  const fs::path common = course_folder("common");
+  const auto precompile = [&](const fs::path& folder) { precompile_opencl_built_ins(common, folder); };
+  return cached(common.string() + headers_digest() + run_opencl_clang("--version", {}, {}).output,
+                {opencl_built_ins_name}, precompile) /
+         opencl_built_ins_name;
+}
+
+std::string compile_opencl(const Source& source, const std::string& options, const fs::path& built_ins) {
+  const ScratchFolder scratch;
+  write_source(scratch.path(), source);
+  const ProcessResult ours = run_opencl_clang(options + " -cl-no-stdinc -S -o kernels.ptx -include-pch",
+                                              {built_ins, source.name}, scratch.path());
+  if (ours.succeeded()) return read_file(scratch.path() / "kernels.ptx");
+
+  // With every standard function declared, what is still an error is the file's own.
+  const ProcessResult standard = run_opencl_clang(
+      options + " -fsyntax-only -Dtodo()= -cl-no-stdinc -include opencl-c.h", {source.name}, scratch.path());
+  if (!standard.succeeded()) throw Rejection({.status = Status::compile_error, .picture = standard.output});
+  Failure failure = first_error(ours.output, source.name);
+  failure.status = Status::faulty;
+  failure.summary = "unsupported: " + failure.summary;
+  failure.diagnosis =
+      "This is OpenCL, but the simulator lacks that built-in function, or that form of it. Write the line "
+      "without it.";
+  throw Rejection(failure);
+}
+
+}  // namespace convlab

@@ -1,0 +1,16 @@
+/// @file
+/// Compiles OpenCL C for the simulator.
+#pragma once
+
+#include "curriculum/source.hpp"
+#include "sim/compiler/opencl_to_ptx.hpp"
+
+namespace convlab {
+
+/// The simulator's built-in functions, precompiled from the course's own folder into the cache.
+fs::path opencl_built_ins();
+
+/// The file's PTX. Throws Rejection if it has none. For an error, the picture is all that the compiler said.
+std::string compile_opencl(const Source& source, const std::string& options, const fs::path& built_ins);
+
+}  // namespace convlab

@@ -1,0 +1,69 @@
+#include "compiler/toolchain.hpp"
+
+#include <cstdlib>
+
+#include "curriculum/installation.hpp"
+#include "system/process.hpp"
+#include "system/text.hpp"
+
+namespace convlab {
+
+std::string compiler() {
+  return CONVLAB_COMPILER;
+}
+
+std::vector<std::string> include_flags() {
+  return {"-I" + course_folder("chapters").string(), "-I" + course_folder("common").string()};
+}
+
+std::vector<std::string> language_flags() {
+  std::vector<std::string> flags = include_flags();
+  flags.insert(flags.begin(), {"-std=c++20", "-Wall", "-Wextra", "-Wno-unused-parameter",
+                               "-Wno-missing-field-initializers"});
+  return flags;
+}
+
+std::vector<std::string> target_flags() {
+  const char* chosen = std::getenv("CONVLAB_TARGET_FLAGS");
+  // Highway 1.0 refuses -march=native unless it is told to build for that one target.
+  auto flags = split(chosen != nullptr ? chosen : "-march=native -DHWY_COMPILE_ONLY_STATIC", ' ');
+  std::erase(flags, "");
+  return flags;
+}
+
+std::vector<std::string> compile_flags(Build build) {
+  std::string more = "-fPIC -fvisibility=hidden -fopenmp -Werror=return-type -fmax-errors=1 ";
+  if (build == Build::checked) {
+    // Optimisation would hide faults, and make a debugger jump about.
+    more += "-O0 -g1 -fsanitize=address,undefined -fsanitize=float-cast-overflow -D_GLIBCXX_ASSERTIONS ";
+    more += CONVLAB_FILL_LOCALS_FLAG;
+  } else {
+    // Without this, C++20 mode forbids fusing a multiplication with an addition.
+    more += "-O3 -g1 -ffp-contract=fast -DNDEBUG -DCONVLAB_FAST_BUILD";
+  }
+  std::vector<std::string> flags = language_flags();
+  for (const auto& group : {target_flags(), split(more, ' ')})
+    flags.insert(flags.end(), group.begin(), group.end());
+  return flags;
+}
+
+std::string version_of(const std::string& program) {
+  const ProcessResult result = run({.arguments = {program, "--version"}}, {});
+  return result.succeeded() ? result.output.substr(0, result.output.find('\n')) : "";
+}
+
+std::string course_version() {
+  return CONVLAB_VERSION;
+}
+
+const std::string& toolchain_digest() {
+  // The predefined macros hold both, which matters when several machines share one home folder.
+  static const std::string value = [] {
+    Command command{.arguments = {compiler(), "-dM", "-E", "-x", "c++", "/dev/null"}};
+    for (const std::string& flag : target_flags()) command.arguments.push_back(flag);
+    return digest(run(command, {}).output);
+  }();
+  return value;
+}
+
+}  // namespace convlab

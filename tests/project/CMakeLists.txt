@@ -1,0 +1,61 @@
+# The project's own tests. Each file is one ctest test, quick unless its name ends in _full_test.cpp. Those in
+# course/ run once for each chapter.
+
+convlab_glob(test_files tests/project/*/*_test.cpp)
+convlab_glob(support_files tests/project/support/*.cpp)
+if(CONVLAB_HAS_GRADING AND CONVLAB_HAS_SECCOMP)
+  list(APPEND support_files grade/classroom.cpp)
+else()
+  list(FILTER test_files EXCLUDE REGEX "/project/(grade|released)/[^/]+$")
+endif()
+convlab_program(convlab-tests ON_DEMAND SOURCES ${test_files} ${support_files}
+                LINK convlab::catch convlab::mutants convlab::conv convlab::graph convlab::io convlab::train
+                     $<TARGET_NAME_IF_EXISTS:convlab::grading>)
+# They spend their time in other programs.
+target_compile_options(convlab-tests PRIVATE -O0)
+# This chooses which parts of Catch2 it wants.
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# What the tests need to know of the build, a line for each item.
+file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/not-built.txt" CONTENT "$<JOIN:${CONVLAB_NOT_BUILT},\n>")
+file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/check-includes.txt"
+     CONTENT "$<JOIN:$<TARGET_PROPERTY:check-of-template,INCLUDE_DIRECTORIES>,\n>")
+
+# The check that `convlab new 09_extra/box_blur` writes.
+set(CHAPTER 09_extra)
+set(NAME box_blur)
+set(TITLE "Box blur")
+set(templates "${PROJECT_SOURCE_DIR}/tools/convlab/verbs/teach/templates/exercise")
+configure_file("${templates}/contract.hpp.in" template/09_extra/box_blur.hpp @ONLY)
+configure_file("${templates}/check.cpp.in" template/check.cpp @ONLY)
+convlab_program(check-of-template ON_DEMAND SOURCES "${CMAKE_CURRENT_BINARY_DIR}/template/check.cpp" LINK convlab::judge)
+target_include_directories(check-of-template PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/template")
+
+add_custom_target(test-programs DEPENDS convlab-tests check-of-template)
+add_custom_target(full-test-programs DEPENDS test-programs gpu-check)
+
+function(convlab_test name file)
+  cmake_path(GET file STEM stem)
+  add_test(NAME ${name} COMMAND convlab-tests --filenames-as-tags "[#${stem}]" --warn NoAssertions)
+  set(label quick)
+  if(stem MATCHES "_full_test$")
+    set(label full)
+  endif()
+  set(settings "CONVLAB_CACHE=${PROJECT_BINARY_DIR}/test-cache"
+               "CONVLAB_SKIPS=${PROJECT_BINARY_DIR}/skips/${label}/${name}.txt" ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 1200 FAIL_REGULAR_EXPRESSION "No tests ran"
+                       SKIP_RETURN_CODE 77 ENVIRONMENT "${settings}")
+endfunction()
+
+foreach(file IN LISTS test_files)
+  string(REGEX REPLACE ".*/([^/]+/[^/]+)_test.cpp$" "\\1" name "${file}")
+  if(name MATCHES "^course/")
+    foreach(chapter IN LISTS chapters)
+      convlab_test(${name}/${chapter} "${file}" CONVLAB_TEST_CHAPTER=${chapter})
+    endforeach()
+  else()
+    convlab_test(${name} "${file}")
+  endif()
+endforeach()
+
+include(StrictBuild.cmake)

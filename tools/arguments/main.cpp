@@ -1,9 +1,0 @@
-#include "arguments/command_line.hpp"
-#include "workbook/terminal.hpp"
-
-int main(int argc, char** argv) try {
-  return convlab::CommandLine().run(argc, argv);
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "convlab: %s\n", convlab::printable(error.what()).c_str());
-  return convlab::could_not_run;
-}

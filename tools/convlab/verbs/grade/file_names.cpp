@@ -1,0 +1,99 @@
+#include "tools/convlab/verbs/grade/file_names.hpp"
+
+#include <algorithm>
+#include <regex>
+
+#include "system/text.hpp"
+
+namespace convlab::grading {
+namespace {
+
+// std::regex recurses on each letter, and no file system has names this long.
+constexpr std::size_t longest_name = 1024;
+
+bool is_like(const std::string& name, const std::regex& pattern, std::smatch& groups) {
+  return name.size() <= longest_name && std::regex_match(name, groups, pattern);
+}
+
+// The stem, the extension, and the ".txt" that an editor may add. A resubmission's suffix is dropped.
+bool split_source_name(const std::string& name, std::smatch& groups) {
+  static const std::regex pattern(R"(([^]+?)(?:-\d+| ?\(\d+\))*(\.(?:cpp|cc|cxx|c|cu|cl))(\.txt)?(?:-\d+)?)",
+                                  std::regex::icase);
+  return is_like(name, pattern, groups);
+}
+
+// "My conv2d-final" becomes "_my_conv2d_final_".
+std::string as_words(const std::string& stem) {
+  std::string words = "_" + lower_case(stem) + "_";
+  std::ranges::replace_if(
+      words, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+  return words;
+}
+
+}  // namespace
+
+Parts parts_of(std::string path) {
+  std::ranges::replace(path, '\\', '/');  // As some of Windows's tools write it.
+  Parts parts = split(path, '/');
+  if (path.starts_with('/')) parts.front() = "..";
+  std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "."; });
+  return parts;
+}
+
+bool is_litter(const Parts& path) {
+  return std::ranges::any_of(path, [](const std::string& part) {
+    // Someone with one name may have "." for the other.
+    const bool is_hidden =
+        part.starts_with("._") || (part.starts_with('.') && part != ".." && !moodle_name(part));
+    return is_hidden || part == "__MACOSX" || part == "Thumbs.db" || part == "desktop.ini";
+  });
+}
+
+std::optional<std::string> archive_stem(const std::string& name) {
+  // Canvas puts a resubmission's number before the last dot, even in x.tar.gz.
+  static const std::regex pattern(R"(([^]+?)\.(zip|7z|rar|tar|tgz|tar(-\d+| ?\(\d+\))?\.(gz|bz2|xz|zst)))",
+                                  std::regex::icase);
+  std::smatch groups;
+  return is_like(name, pattern, groups) ? std::optional(groups.str(1)) : std::nullopt;
+}
+
+bool is_source_name(const std::string& name) {
+  std::smatch groups;
+  return split_source_name(name, groups);
+}
+
+std::optional<PlatformName> canvas_name(const std::string& name) {
+  static const std::regex anonymous(R"((LATE_)?anon_([^_]+)_(?:\d+_)?([^]+))");
+  // A typed answer or a link has no attachment's number.
+  static const std::regex named(R"(([^]*?)_(LATE_|late_)?(\d+)_(?:\d+_([^]+)|((?:text|link)\.html)))");
+  std::smatch groups;
+  if (is_like(name, anonymous, groups)) return PlatformName{"anon", groups[2], groups[1].matched, groups[3]};
+  if (!is_like(name, named, groups)) return std::nullopt;
+  return PlatformName{groups[1], groups[3], groups[2].matched, groups.str(4) + groups.str(5)};
+}
+
+std::optional<PlatformName> moodle_name(const std::string& name) {
+  static const std::regex pattern(R"(([^]*?)_(\d+)_assignsubmission_[a-z]+(?:_([^]*))?)");
+  std::smatch groups;
+  if (!is_like(name, pattern, groups)) return std::nullopt;
+  return PlatformName{groups[1], groups[2], false, groups[3]};
+}
+
+Recognised recognise(const Course& course, const Parts& path) {
+  std::smatch groups;
+  if (!split_source_name(path.back(), groups)) return {};
+  const std::string folder = path.size() > 1 ? lower_case(path[path.size() - 2]) : "";
+  const std::string words = as_words(groups[1]);
+
+  // The longest name that is in it and, if two chapters have that name, the one whose folder it is in.
+  const auto rank = [&](const Exercise* exercise) {
+    const bool is_in_it = contains(words, as_words(exercise->name)) ||
+                          contains(words, as_words(replaced(exercise->name, "_", "")));
+    return std::pair(is_in_it ? exercise->name.size() : 0, exercise->chapter == folder);
+  };
+  const Exercise* best = std::ranges::max(course.exercises(), {}, rank);
+  if (rank(best).first == 0) return {};
+  return {best, lower_case(groups.str(1) + groups.str(2) + groups.str(3)) != best->name + best->extension};
+}
+
+}  // namespace convlab::grading

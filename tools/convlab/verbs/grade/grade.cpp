@@ -1,0 +1,171 @@
+#include "tools/convlab/verbs/grade/grade.hpp"
+
+#include <algorithm>
+#include <regex>
+
+#include "curriculum/installation.hpp"
+#include "system/input_error.hpp"
+#include "tools/convlab/verbs/grade/batch.hpp"
+#include "tools/convlab/verbs/grade/corrections.hpp"
+#include "tools/convlab/verbs/grade/gradebook.hpp"
+#include "tools/convlab/verbs/grade/student_record.hpp"
+#include "tools/convlab/workbook/stale_build.hpp"
+
+namespace convlab::grading {
+namespace {
+
+constexpr std::size_t needs_printed = 8;
+
+struct Shard {
+  std::size_t number = 1;
+  std::size_t count = 1;
+};
+
+Shard parse_shard(const std::string& text) {
+  if (text.empty()) return {};
+  std::smatch numbers;
+  if (std::regex_match(text, numbers, std::regex(R"((\d{1,5})/(\d{1,5}))"))) {
+    const Shard shard{std::stoul(numbers[1]), std::stoul(numbers[2])};
+    if (shard.number >= 1 && shard.number <= shard.count) return shard;
+  }
+  throw InputError("--shard is i/n, with i from 1 to n, such as 2/8");
+}
+
+std::vector<const Submission*> share_of(const Download& download, Shard shard) {
+  std::vector<const Submission*> share;
+  for (std::size_t i = shard.number - 1; i < download.submissions.size(); i += shard.count)
+    share.push_back(&download.submissions[i]);
+  return share;
+}
+
+bool is_called(const Student& student, const std::string& name) {
+  return name == student.label ||
+         (!student.id.empty() && (name == student.id || name + "_" + student.id == student.label));
+}
+
+void forget_regraded(const GradeOptions& options, const Wanted& wanted, const Download& download, Shard shard,
+                     const ResultStore& store) {
+  const std::vector<std::string>& names = options.regraded_students;
+  if (names.empty() && options.regraded_exercises.empty()) return;
+  for (const std::string& name : names) {
+    if (std::ranges::none_of(download.submissions,
+                             [&](const Submission& each) { return is_called(each.student, name); }))
+      throw InputError("no student is called '{}': use a name from grades.csv, or an id", name);
+  }
+  std::vector<const Exercise*> exercises = wanted.assignment.exercises();
+  if (!options.regraded_exercises.empty()) {
+    const std::vector<const Exercise*> named = wanted.course.select_each(options.regraded_exercises);
+    std::erase_if(exercises, [&](const Exercise* each) {
+      return std::ranges::count(named, each->id(), &Exercise::id) == 0;
+    });
+    if (exercises.empty()) throw InputError("--regrade-exercise names no exercise of this assignment");
+  }
+  // All are listed first, because a timing can be found only while its checks are still there.
+  std::vector<std::optional<Job>> jobs;
+  for (const Submission* submission : share_of(download, shard)) {
+    const auto is_named = [&](const std::string& name) { return is_called(submission->student, name); };
+    if (!names.empty() && std::ranges::none_of(names, is_named)) continue;
+    for (const Exercise* exercise : exercises)
+      jobs.insert(jobs.end(),
+                  {store.check_of(*submission, *exercise), store.timing_of(*submission, *exercise)});
+  }
+  for (const std::optional<Job>& job : jobs) {
+    if (job) store.forget(*job);
+  }
+}
+
+void print_needs(const ClassSummary& summary) {
+  if (summary.needs.empty()) return;
+  const Style style = Style::of_stdout();
+  print("\n" + style.paint(Ink::yellow, fmt::format("Needs attention: {}\n", summary.needs.size())));
+  std::vector<Need> needs = summary.sorted_needs();
+  needs.resize(std::min(needs.size(), needs_printed));
+  for (const auto& [student, notice] : needs) {
+    print(fmt::format("  {} ({})\n", style.paint(Ink::bold, student.empty() ? "no one" : student),
+                      name_of(notice.kind)));
+    print(style.wrap(notice.text, 4));
+  }
+  if (summary.needs.size() > needs.size()) print("  ... and the rest are in attention.csv.\n");
+}
+
+// Returns the number of files that no run has marked.
+long write_reports(const fs::path& out, const Download& download, const Assignment& assignment,
+                   const ResultStore& store, const std::optional<Gradebook>& gradebook) {
+  ClassSummary summary{assignment, store.seed()};
+  long unmarked = 0;
+  for (const Notice& notice : download.notices) summary.needs.push_back({"", notice});
+  for (const Submission& submission : download.submissions) {
+    const Marks marks = marks_of(submission, assignment, store);
+    write_student_folder(out / "students" / submission.student.label, marks, assignment, store.seed());
+    summary.add(marks);
+    unmarked += std::ranges::count(marks.marks, not_yet_marked, &Mark::why_undecided);
+  }
+  if (gradebook) write_file(out / "gradebook_filled.csv", gradebook->filled(summary));
+  write_file(out / "grades.csv", grades_csv(summary));
+  write_file(out / "attention.csv", attention_csv(summary));
+  write_file(out / "class.html", class_page(summary));
+
+  say(summary.headline());
+  print_needs(summary);
+  const auto name = [&](const char* file, const std::string& what) {
+    print(printable(fmt::format("  {:<21} {}\n", file, what)));
+  };
+  print(printable(fmt::format("\nIn {}:\n", display_path(out))));
+  name("class.html", "the class at a glance");
+  name("grades.csv", "a row for each student");
+  if (gradebook) name("gradebook_filled.csv", "your sheet, with " + gradebook->describe(assignment.worth()));
+  name("students/", "each one's feedback and record");
+  return unmarked;
+}
+
+}  // namespace
+
+Exit grade(const GradeOptions& options) {
+  const Timer timer;
+  const fs::path out = fs::weakly_canonical(fs::absolute(options.out));
+  if (is_within(fs::weakly_canonical(fs::absolute(options.download)), out / "students") ||
+      out == fs::weakly_canonical(fs::absolute(options.download))) {
+    throw InputError("the results would be written among the submissions: choose another --out");
+  }
+  require_checks_built();
+  const Course course(course_folder("chapters"));
+  const Assignment assignment = read_assignment(course, options.assignment, options.only);
+  const Shard shard = parse_shard(options.shard);
+  std::optional<Gradebook> gradebook;
+  if (!options.gradebook.empty()) gradebook.emplace(options.gradebook, options.column, assignment.title);
+
+  const ScratchFolder pool;
+  const Wanted wanted{course, assignment, pool.path()};
+  Download download = read_download(options.download, wanted, out);
+  apply_corrections(out / "corrections", wanted, download);
+  const ResultStore store(out, assignment, options.seed ? options.seed : assignment.seed);
+
+  if (!options.merges) {
+    std::vector<fs::path> secrets{options.download, out};
+    if (!options.assignment.empty()) secrets.emplace_back(options.assignment);
+    const Marker marker(store.seed(), secrets, options.allows_gaps);
+    forget_regraded(options, wanted, download, shard, store);
+    const BatchCount count = run_batch(share_of(download, shard), assignment, marker, store,
+                                       options.jobs > 0 ? options.jobs : usable_cores());
+    say(fmt::format("Judged {} in {:.0f} s, and {} needed no judging again. {}", counted(count.done, "file"),
+                    timer.seconds(), count.known, isolation_text(marker.machine())));
+    if (count.was_interrupted) {
+      say("Stopped. Nothing that was finished is lost: the same command goes on from here.");
+      return could_not_run;
+    }
+    if (!options.shard.empty()) {
+      say(fmt::format(
+          "Shard {} is done. When all are, run the same command with --merge in place of --shard.",
+          options.shard));
+      return all_well;
+    }
+  }
+  const long unmarked = write_reports(out, download, assignment, store, gradebook);
+  if (unmarked == 0) return all_well;
+  print("\n");
+  say(fmt::format("No shard has marked {}. Run the shards that failed, or this command without --merge.",
+                  counted(unmarked, "file")));
+  return could_not_run;
+}
+
+}  // namespace convlab::grading

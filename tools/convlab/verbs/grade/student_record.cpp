@@ -1,0 +1,142 @@
+#include "tools/convlab/verbs/grade/student_record.hpp"
+
+#include "curriculum/installation.hpp"
+#include "system/input_error.hpp"
+#include "tools/convlab/workbook/stale_build.hpp"
+
+namespace convlab::grading {
+namespace {
+
+Json or_null(std::optional<double> points) {
+  return points ? Json(*points) : Json();
+}
+
+Json record_of(const Mark& mark) {
+  const Exercise& exercise = mark.task->exercise;
+  Json record{{"id", exercise.id()},
+              {"status", mark.status()},
+              {"mark", or_null(mark.earned())},
+              {"max_mark", mark.task->worth()},
+              {"weight", mark.task->weight},
+              {"cpu_seconds", exercise.cpu_seconds},
+              {"memory_mib", exercise.memory_mib}};
+  if (!mark.why_undecided.empty()) record["why_undecided"] = mark.why_undecided;
+  if (mark.file != nullptr) record.update({{"origin", mark.file->origin}, {"sha256", mark.file->sha256}});
+  if (mark.check) record["check"] = to_json(*mark.check);
+  if (mark.timing) record["timing"] = to_json(*mark.timing);
+  return record;
+}
+
+Json record_of(const Marks& marks, const Assignment& assignment, std::uint64_t seed) {
+  const Student& student = marks.submission->student;
+  Json record{{"format", stored_format},
+              {"student", student.label},
+              {"platform_id", student.id},
+              {"assignment", assignment.title},
+              {"seed", seed},
+              {"total", or_null(marks.total())},
+              {"max_total", assignment.worth()},
+              {"notices", Json::array()},
+              {"exercises", Json::array()}};
+  for (const Notice& notice : marks.notices)
+    record["notices"].push_back({{"kind", name_of(notice.kind)}, {"text", notice.text}});
+  for (const Mark& mark : marks.marks) record["exercises"].push_back(record_of(mark));
+  return record;
+}
+
+std::string out_of(std::optional<double> earned, double worth) {
+  return fmt::format("{}/{}", earned ? points_text(earned) : "?", points_text(worth));
+}
+
+std::string feedback_of(const Marks& marks, const Assignment& assignment) {
+  std::string text = fmt::format("{}{}{}: {}\n\n", assignment.title, assignment.title.empty() ? "" : "\n",
+                                 marks.submission->student.label, out_of(marks.total(), assignment.worth()));
+  std::string details;
+  for (const Mark& mark : marks.marks) {
+    const std::string id = mark.task->exercise.id();
+    const std::string share = out_of(mark.earned(), mark.task->worth());
+    text += fmt::format("  {:<32} {:>9}  {}\n", id, share, mark.status());
+    if (mark.status() == "passed" && !mark.timing) continue;
+    const std::string weight = mark.task->weight == 1
+                                   ? ""
+                                   : fmt::format(", as each point counts {}", points_text(mark.task->weight));
+    details += fmt::format("\n{:-<100}\n{}", fmt::format("-- {}: {}{} ", id, share, weight), mark.feedback());
+  }
+  if (!marks.notices.empty()) text += "\n";
+  for (const Notice& notice : marks.notices)
+    text += Style{.width = 100}.wrap(fmt::format("({}) {}", name_of(notice.kind), notice.text));
+  return text + details;
+}
+
+// As candidates/2/01_naive/conv2d.cpp, for the second file that a notice names.
+void write_candidates(const fs::path& folder, const Submission& submission, const Exercise& exercise) {
+  const auto candidates = submission.candidates.find(exercise.id());
+  if (candidates == submission.candidates.end()) return;
+  int number = 0;
+  for (const HandedIn& file : candidates->second) {
+    const fs::path copy = folder / std::to_string(++number) / exercise.file();
+    if (!file.work_folder.empty()) write_if_changed(copy, read_file(file.work_folder / exercise.file()));
+  }
+}
+
+void say_what_differs(const Json& then, const Json& now, std::set<std::string>& said) {
+  for (const auto& fact : then.at("toolchain").items()) {
+    const Json today = now.at("toolchain").value(fact.key(), Json());
+    if (today != fact.value() && said.insert(fact.key()).second)
+      print(printable(
+          fmt::format("The {} was {}, and is now {}.\n", fact.key(), fact.value().dump(), today.dump())));
+  }
+}
+
+}  // namespace
+
+void write_student_folder(const fs::path& folder, const Marks& marks, const Assignment& assignment,
+                          std::uint64_t seed) {
+  write_if_changed(folder / "feedback.txt", feedback_of(marks, assignment));
+  write_if_changed(folder / "record.json", json_text(record_of(marks, assignment, seed)));
+  for (const Mark& mark : marks.marks) {
+    const std::string name = mark.task->exercise.file();
+    if (mark.file != nullptr)
+      write_if_changed(folder / "files" / name, read_file(mark.file->work_folder / name));
+    write_candidates(folder / "candidates", *marks.submission, mark.task->exercise);
+  }
+}
+
+Exit replay(const fs::path& record, bool allows_gaps) try {
+  const fs::path file = fs::is_directory(record) ? record / "record.json" : record;
+  const fs::path files = fs::absolute(file).parent_path() / "files";
+  const Json stored = read_stored(file);
+  const Json& entries = stored.at("exercises");
+  require_checks_built();
+  const Course course(course_folder("chapters"));
+  const Marker marker(stored.at("seed"), {file}, allows_gaps);
+  std::set<std::string> said;
+  long differences = 0;
+  for (const Json& entry : entries) {
+    if (!entry.contains("check")) continue;
+    Exercise exercise = course.select_one(entry.at("id"));
+    exercise.cpu_seconds = entry.at("cpu_seconds");
+    exercise.memory_mib = entry.at("memory_mib");
+    if (sha256_of(read_file(files / exercise.file())) != entry.at("sha256").get<std::string>())
+      throw InputError("{} is not the file that was marked: its hash differs",
+                       display_path(files / exercise.file()));
+    const Result then = result_from(entry.at("check"));
+    say_what_differs(then.machine, marker.machine(), said);
+    const Result now = marker.check({&exercise, files});
+    const bool is_same = now.status == then.status && now.points == then.points;
+    print(fmt::format("{} {:<32} {}, {}", is_same ? "=" : "≠", exercise.id(), status_name(now.status),
+                      counted(now.points, "point")));
+    print(is_same ? "\n"
+                  : fmt::format("; it was {}, {}\n{}", status_name(then.status),
+                                counted(then.points, "point"), now.message));
+    if (entry.contains("timing")) print("    Its timing is not repeated: use grade --regrade-student.\n");
+    differences += is_same ? 0 : 1;
+  }
+  print(differences == 0 ? "Every verdict is as recorded.\n"
+                         : counted(differences, "verdict") + " changed.\n");
+  return differences == 0 ? all_well : found_against;
+} catch (const Json::exception&) {
+  throw InputError("{} is not a student's record.json", display_path(record));
+}
+
+}  // namespace convlab::grading

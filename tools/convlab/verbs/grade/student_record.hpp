@@ -1,0 +1,17 @@
+// A student's own folder of results: feedback to read, and a record from which an appeal can be replayed.
+#pragma once
+
+#include "tools/convlab/verbs/grade/marks.hpp"
+#include "tools/convlab/workbook/workbook.hpp"
+
+namespace convlab::grading {
+
+// Writes feedback.txt, record.json and the files that were marked.
+void write_student_folder(const fs::path& folder, const Marks& marks, const Assignment& assignment,
+                          std::uint64_t seed);
+
+// Judges a record's files again, confined, with its seed and limits, and says whether each verdict is the
+// same.
+Exit replay(const fs::path& record, bool allows_gaps);
+
+}  // namespace convlab::grading

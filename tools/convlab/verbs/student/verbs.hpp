@@ -1,0 +1,37 @@
+// What each verb of the command does. Bad usage or input throws InputError.
+#pragma once
+
+#include "tools/convlab/terminal/terminal.hpp"
+#include "tools/convlab/verbs/sim/traced_thread.hpp"
+#include "tools/convlab/workbook/workbook.hpp"
+
+namespace convlab {
+
+// init and update.
+Exit update_folder(const WorkFolder& folder, bool is_quiet);
+
+Exit list_exercises(const Workbook& workbook, bool as_json);
+
+Exit check_exercises(const Workbook& workbook, const std::vector<const Exercise*>& exercises,
+                     std::uint64_t seed, Device device, bool as_json);
+
+// Reveals one more hint, and returns all those revealed so far.
+std::vector<std::string> reveal_hint(const Workbook& workbook, const Exercise& exercise, const Style& style);
+
+// Puts the reference solution beside the student's file, and says where.
+std::string reveal_solution(const Workbook& workbook, const Exercise& exercise, const Style& style);
+
+// Puts a fresh skeleton in place, and says where the old file went.
+std::string reset_exercise(const Workbook& workbook, const Exercise& exercise, const Style& style);
+
+// Opens gdb at the start of the student's function, on the call that the verdict shows. For a kernel, it
+// traces one thread: the one chosen, or else the one that the verdict names.
+Exit debug(const Workbook& workbook, const Verdict& verdict, const TracedThread& chosen = {});
+
+// Says what works on this machine, and how to fix what does not.
+Exit doctor(const WorkFolder& folder);
+
+// Checks on every save. Without a terminal, prints the current verdict once.
+Exit watch(const Workbook& workbook);
+
+}  // namespace convlab

@@ -1,0 +1,184 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "system/input_error.hpp"
+#include "system/text.hpp"
+#include "tools/convlab/reports/verdict_text.hpp"
+#include "tools/convlab/terminal/keyboard.hpp"
+#include "tools/convlab/verbs/bench/bench.hpp"
+#include "tools/convlab/verbs/student/verbs.hpp"
+#include "tools/convlab/workbook/save_watcher.hpp"
+
+namespace convlab {
+namespace {
+
+constexpr int milliseconds_between_looks = 80;
+constexpr int footer_lines = 3;
+
+const Exercise& first_to_show(const Workbook& workbook) {
+  const Exercise* current = workbook.current();
+  return current != nullptr ? *current : *workbook.course().exercises().back();
+}
+
+class Watch {
+ public:
+  explicit Watch(const Workbook& workbook) : workbook_(workbook), saves_(workbook) {}
+
+  void run() {
+    check(first_to_show(workbook_));
+    while (true) {
+      const std::optional<char> key = keyboard_.read(milliseconds_between_looks);
+      if (key == 'q') return;
+      try {
+        if (key) act_on(*key);
+        if (const Exercise* saved = saves_.poll(exercise())) check(*saved);
+      } catch (const InputError& error) {
+        draw(style().wrap(error.what()));
+      }
+    }
+  }
+
+ private:
+  static Style style() { return Style::of_stdout(); }
+  const Exercise& exercise() const { return *verdict_.exercise; }
+  bool can_move_on() const { return exit_for(verdict_.status()) == all_well; }
+
+  // The first exercise that is not done: after this one if there is any, and else from the start.
+  const Exercise* next() const {
+    std::vector<Standing> ring = standings_;
+    std::rotate(ring.begin(), std::ranges::find(ring, &exercise(), &Standing::exercise) + 1, ring.end());
+    const auto open = std::ranges::find_if(ring, [&](const Standing& standing) {
+      return !standing.is_done() && standing.status != Status::unavailable &&
+             standing.exercise != &exercise();
+    });
+    return open != ring.end() ? open->exercise : nullptr;
+  }
+
+  void take_stock() { standings_ = workbook_.standings(workbook_.course().exercises()); }
+
+  void check(const Exercise& chosen) {
+    asked_to_reset_ = false;
+    verdict_ = workbook_.check(chosen);
+    take_stock();
+    if (std::ranges::find(standings_, &chosen, &Standing::exercise)->awaits_bench) {
+      draw(style().wrap("Correct, not yet fast. Timing it now."));
+      race();
+    } else {
+      draw("");
+    }
+  }
+
+  void race() {
+    const std::string report = bench_report(workbook_, exercise(), style());
+    take_stock();
+    draw_alone(report);
+  }
+
+  // One at a time, to fit the screen. Once all are out, each press goes round them again.
+  void show_hint() {
+    const int known = workbook_.progress().record(exercise().id()).hints_shown;
+    const std::vector<std::string> hints = reveal_hint(workbook_, exercise(), style());
+    if (hints.empty()) return;
+    hint_index_ = known < std::ssize(hints) ? known : (hint_index_ + 1) % hints.size();
+    draw(hints[hint_index_]);
+  }
+
+  void wait_for_key() const {
+    print("\n  Press any key to go back.\n");
+    while (!keyboard_.read(milliseconds_between_looks)) continue;
+  }
+
+  void act_on(char key) {
+    const bool was_asked_to_reset = std::exchange(asked_to_reset_, key == 'r');
+    if (key == 'y' && was_asked_to_reset) {
+      const std::string note = reset_exercise(workbook_, exercise(), style());
+      saves_.ignore_changes();
+      verdict_ = workbook_.check(exercise());
+      take_stock();
+      draw(note);
+    } else if (key == 'r') {
+      draw(style().wrap(
+          "Go back to the skeleton? Your version will be kept beside it. y yes, any other key no"));
+    } else if (key == 'h') {
+      show_hint();
+    } else if (key == 'l') {
+      draw_alone(standings_text(workbook_.course(), standings_, &exercise(), style()));
+    } else if (key == 'd') {
+      keyboard_.release();
+      print(clear_screen);
+      debug(workbook_, verdict_);
+      if (exercise().has_kernels()) wait_for_key();
+      draw("");
+    } else if (key == 'c') {
+      check(exercise());
+    } else if (key == 's' && verdict_.status() == Status::passed) {
+      draw(reveal_solution(workbook_, exercise(), style()));
+    } else if (key == 'b' && verdict_.status() == Status::passed && can_benchmark(exercise())) {
+      race();
+    } else if (key == 'n' && can_move_on() && next() != nullptr) {
+      check(*next());
+    } else {
+      draw("");
+    }
+  }
+
+  std::string keys() const {
+    std::vector<std::pair<char, const char*>> offered;
+    if (can_move_on() && next() != nullptr) offered.emplace_back('n', "next");
+    if (verdict_.status() == Status::passed) {
+      offered.emplace_back('s', "solution");
+      if (can_benchmark(exercise())) offered.emplace_back('b', "bench");
+      if (exercise().speed) offered.emplace_back('h', "hint");
+    } else {
+      offered.insert(offered.end(), {{'h', "hint"}, {'d', "debug"}, {'r', "reset"}});
+    }
+    offered.insert(offered.end(), {{'l', "list"}, {'q', "quit"}});
+    std::string line;
+    for (const auto& [key, action] : offered)
+      line += fmt::format("  {} {}", style().paint(Ink::bold, {&key, 1}), action);
+    return line;
+  }
+
+  // The verdict, with a note under it.
+  void draw(const std::string& note) const {
+    const bool is_finished = std::ranges::all_of(standings_, &Standing::is_done);
+    const std::string shown = note.empty() && is_finished ? style().wrap("Every exercise is done.") : note;
+    const std::string below = shown.empty() ? "" : "\n" + shown;
+    // The heading and the note matter most, so on a short screen the end of the verdict gives way.
+    std::vector<std::string> lines = split(verdict_text(verdict_, style()));
+    const long room = style().height - footer_lines - std::ssize(split(below));
+    if (!below.empty() && std::ssize(lines) > room) lines.resize(std::max(2L, room));
+    draw_alone(join(lines, "\n") + "\n" + below);
+  }
+
+  void draw_alone(const std::string& text) const {
+    print(clear_screen + text + "\n" + style().spread(keys(), progress_bar(standings_, style())));
+  }
+
+  static constexpr const char* clear_screen = "\x1b[H\x1b[2J";
+
+  const Workbook& workbook_;
+  Keyboard keyboard_;
+  SaveWatcher saves_;
+  Verdict verdict_;
+  std::vector<Standing> standings_;
+  bool asked_to_reset_ = false;
+  std::size_t hint_index_ = 0;
+};
+
+}  // namespace
+
+Exit watch(const Workbook& workbook) {
+  if (isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0) {
+    Watch(workbook).run();
+  } else if (const Exercise* current = workbook.current()) {
+    print(verdict_text(workbook.check(*current), Style::of_stdout()));
+  } else {
+    print("Every exercise that can be checked here is done.\n");
+  }
+  return all_well;
+}
+
+}  // namespace convlab

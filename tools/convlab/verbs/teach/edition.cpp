@@ -1,0 +1,110 @@
+#include "tools/convlab/verbs/teach/edition.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <regex>
+
+#include "curriculum/installation.hpp"
+#include "system/text.hpp"
+
+namespace convlab {
+namespace {
+
+// Not an editor's backups, or whatever else has been left beside the sources.
+bool is_course_file(const fs::path& path) {
+  static const std::set<fs::path> kinds{".cmake", ".cpp", ".css", ".cu",  ".h",  ".hpp", ".in",
+                                        ".inc",   ".md",  ".pl",  ".png", ".sh", ".svg", ".txt"};
+  return kinds.contains(path.extension()) && !path.filename().string().starts_with('.');
+}
+
+bool is_example(const fs::path& path) {
+  return path.extension() == ".txt" || path.extension() == ".config";
+}
+
+class Edition {
+ public:
+  void add(const fs::path& path) { files[path] = read_file(course_root() / path); }
+
+  void add_below(const fs::path& folder, bool (*is_wanted)(const fs::path&) = is_course_file) {
+    if (!fs::exists(course_root() / folder)) return;
+    // Links become copies, which any archive and any system can hold.
+    constexpr auto following_links = fs::directory_options::follow_directory_symlink;
+    for (const auto& entry : fs::recursive_directory_iterator(course_root() / folder, following_links)) {
+      if (entry.is_regular_file() && is_wanted(entry.path()))
+        add(entry.path().lexically_relative(course_root()));
+    }
+  }
+
+  void add_chapter(const Chapter& chapter, const std::vector<const Exercise*>& wanted) {
+    const fs::path lesson_folder = fs::path("chapters") / chapter.name;
+    const fs::path checks = fs::path("tests") / chapter.name;
+    // The command is compiled against every chapter's contracts.
+    add_below(lesson_folder, is_header);
+    add_below(checks, is_header);
+    std::set<std::string> names;
+    for (const Exercise* exercise : wanted) {
+      if (exercise->chapter == chapter.name) names.insert(exercise->name);
+    }
+    if (names.empty()) return;
+
+    add(lesson_folder / "README.md");
+    add(lesson_folder / "chapter.toml");
+    add_below(lesson_folder, is_example);
+    if (names.size() < chapter.exercises.size())
+      files[lesson_folder / "chapter.toml"] = manifest_of_only(course_root() / lesson_folder, names);
+    add_below(checks);
+    for (const Exercise& exercise : chapter.exercises) {
+      if (names.contains(exercise.name)) add("chapters/" + exercise.file());
+    }
+  }
+
+  // A link to a page that is left out becomes plain text.
+  void drop_dead_links() {
+    static const std::regex link(R"(\[([^\]]+)\]\(([^)#:]+\.md)[^)]*\))");
+    for (auto& [path, text] : files) {
+      if (!path.ends_with(".md")) continue;
+      const std::string original = text;
+      for (std::sregex_iterator each(original.begin(), original.end(), link); each != std::sregex_iterator();
+           ++each) {
+        const fs::path target = (fs::path(path).parent_path() / each->str(2)).lexically_normal();
+        if (!files.contains(target)) text = replaced(text, each->str(), each->str(1));
+      }
+    }
+  }
+
+  FileTree files;
+};
+
+}  // namespace
+
+FileTree student_edition(const Course& course, const std::vector<const Exercise*>& exercises) {
+  Edition edition;
+  for (const char* file : {"CMakeLists.txt", "CMakePresets.json", "Makefile", "packages.txt",
+                           "tests/CMakeLists.txt", "tools/CMakeLists.txt", ".devcontainer/devcontainer.json"})
+    edition.add(file);
+  for (const char* folder : {"cmake", "common", "docs", "tools/convlab", "tools/grade", "tests/judge"})
+    edition.add_below(folder);
+  std::string contents;
+  for (const Chapter& chapter : course.chapters()) {
+    edition.add_chapter(chapter, exercises);
+    if (const long count = std::ranges::count(exercises, chapter.name, &Exercise::chapter); count > 0)
+      contents += fmt::format("| [{}](chapters/{}/README.md) | {} |\n", chapter.title, chapter.name, count);
+  }
+
+  FileTree& files = edition.files;
+  std::string& makefile = files.at("Makefile");
+  makefile.resize(std::min(makefile.size(), makefile.find("\n# A handout's Makefile ends here")));
+  files["README.md"] = from_template("handout/README.md.in", {{"CHAPTERS", contents}});
+  files[".gitignore"] = "/build/\n/work/\n";
+  edition.drop_dead_links();
+  return files;
+}
+
+std::string from_template(const std::string& name, const std::map<std::string, std::string>& values) {
+  std::string text = read_file(course_root() / "tools/convlab/verbs/teach/templates" / name);
+  for (const auto& [key, value] : values) text = replaced(text, fmt::format("@{}@", key), value);
+  return text;
+}
+
+}  // namespace convlab
