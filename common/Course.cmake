@@ -10,8 +10,10 @@ convlab_library(course SOURCES ${course_sources}
                      ${DIGEST_LIBRARY} ${CMAKE_DL_LIBS})
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-ftrivial-auto-var-init=pattern CONVLAB_CAN_FILL_LOCALS)
-set_source_files_properties(compiler/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS
-  "CONVLAB_VERSION=\"${PROJECT_VERSION}\";CONVLAB_COMPILER=\"${CMAKE_CXX_COMPILER}\";CONVLAB_FILL_LOCALS_FLAG=\"$<$<BOOL:${CONVLAB_CAN_FILL_LOCALS}>:-ftrivial-auto-var-init=pattern>\"")
+target_compile_definitions(convlab_course PRIVATE
+  "CONVLAB_VERSION=\"${PROJECT_VERSION}\"" "CONVLAB_COMPILER=\"${CMAKE_CXX_COMPILER}\""
+  "CONVLAB_FILL_LOCALS_FLAG=\"$<$<BOOL:${CONVLAB_CAN_FILL_LOCALS}>:-ftrivial-auto-var-init=pattern>\""
+  "CONVLAB_LINKER_FLAG=\"${CONVLAB_LINKER_FLAG}\"")
 
 # Links the whole of convlab::tensor into a program that loads modules, and lets them call it.
 function(convlab_loads_modules target)

@@ -8,11 +8,10 @@
 namespace convlab {
 namespace {
 
-constexpr std::size_t entries_kept = 600;
 constexpr std::chrono::hours safe_while_in_use{1};
 
 // Another process may be dropping the same entries, so errors are expected.
-void drop_oldest(const fs::path& root) {
+void drop_oldest(const fs::path& root, std::size_t entries_kept) {
   std::error_code ignored;
   std::multimap<fs::file_time_type, fs::path> by_age;
   for (const auto& entry : fs::directory_iterator(root))
@@ -26,8 +25,8 @@ void drop_oldest(const fs::path& root) {
 }  // namespace
 
 fs::path cached(std::string_view key, const std::vector<std::string>& products,
-                const std::function<void(const fs::path& folder)>& make) {
-  const fs::path root = cache_folder() / "built";
+                const std::function<void(const fs::path& folder)>& make, CacheArea area) {
+  const fs::path root = cache_folder() / area.name;
   fs::path entry = root / digest(key);
   std::error_code ignored;
   if (fs::is_directory(entry)) {
@@ -39,8 +38,22 @@ fs::path cached(std::string_view key, const std::vector<std::string>& products,
   const ScratchFolder draft(root);
   make(draft.path());
   fs::rename(draft.path(), entry, ignored);  // It fails if another process was quicker, with the same result.
-  drop_oldest(root);
+  drop_oldest(root, area.entries_kept);
   return entry;
+}
+
+void memorise(const fs::path& file, const std::string& text) try {
+  write_file(file, digest(text) + text);
+} catch (const std::exception&) {
+  return;
+}
+
+std::optional<std::string> recall(const fs::path& file) try {
+  const std::string stored = read_file(file);
+  std::string text = stored.substr(digest("").size());
+  return stored.starts_with(digest(text)) ? std::optional(text) : std::nullopt;
+} catch (const std::exception&) {
+  return std::nullopt;
 }
 
 }  // namespace convlab

@@ -8,8 +8,10 @@
 #include "compiler/cache.hpp"
 #include "compiler/compiler_output.hpp"
 #include "compiler/opencl_build.hpp"
+#include "compiler/precompiled_header.hpp"
 #include "curriculum/installation.hpp"
 #include "sandbox/sandbox.hpp"
+#include "system/command_words.hpp"
 #include "system/text.hpp"
 
 namespace convlab {
@@ -18,17 +20,19 @@ namespace {
 constexpr Limits compiler_limits{
     .cpu_seconds = 30, .wall_seconds = 120, .memory_bytes = 3072 * mebibyte, .output_bytes = mebibyte};
 
-// Runs the compiler in `folder`, and returns what it said. Errors are placed in `file`; a link has none.
-std::string run_compiler(std::vector<std::string> arguments, const fs::path& folder, const std::string& file,
-                         const Sandbox* sandbox) {
-  arguments.insert(arguments.begin(), compiler());
-  const ProcessResult result =
-      run_in(sandbox,
-             {.arguments = arguments,
-              .environment = {"LC_ALL=C", "TMPDIR=" + folder.string(), "PWD=" + folder.string()},
-              .folder = folder,
-              .cap_address_space = true},
-             compiler_limits);
+using namespace command_words;
+
+ProcessResult run_compiler(const Words& arguments, const fs::path& folder, const Sandbox* sandbox) {
+  return run_in(sandbox,
+                {.arguments = Words{compiler()} + arguments,
+                 .environment = {"LC_ALL=C", "TMPDIR=" + folder.string(), "PWD=" + folder.string()},
+                 .folder = folder,
+                 .cap_address_space = true},
+                compiler_limits);
+}
+
+// What the compiler said, if it succeeded. Errors are placed in `file`; a link has none.
+std::string output_if_compiled(const ProcessResult& result, const std::string& file) {
   if (result.succeeded()) return result.output;
   if (result.exit_code == not_started) {
     throw Rejection({.status = Status::unavailable, .summary = compiler() + " is missing: run make."});
@@ -39,9 +43,7 @@ std::string run_compiler(std::vector<std::string> arguments, const fs::path& fol
   throw Rejection(file.empty() ? link_error(result.output) : first_error(result.output, file));
 }
 
-using Flags = std::vector<std::string>;
-
-void append(Flags& flags, const Flags& more) {
+void append(Words& flags, const Words& more) {
   flags.insert(flags.end(), more.begin(), more.end());
 }
 
@@ -74,10 +76,19 @@ fs::path cached_object(const Source& source, const std::string& settings, const 
   });
 }
 
-fs::path compile(const Source& source, Flags flags, const Sandbox* sandbox = nullptr) {
+// If the file opens with a header that is worth precompiling, `header` names it.
+fs::path compile(const Source& source, const Words& flags, const Sandbox* sandbox,
+                 const std::string& header = {}) {
   return cached_object(source, toolchain_digest() + join(flags, " "), sandbox, [&](const fs::path& folder) {
-    append(flags, {"-fdebug-prefix-map=" + folder.string() + "=.", "-c", source.name, "-o", "object.o"});
-    return run_compiler(flags, folder, source.name, sandbox);
+    const Words arguments =
+        flags + Words{"-fdebug-prefix-map=" + folder.string() + "=.", "-c", source.name, "-o", "object.o"};
+    if (!header.empty()) {
+      const ProcessResult quick =
+          run_compiler(precompiled_header_flags(header, flags, sandbox) + arguments, folder, sandbox);
+      // Errors come from the plain command, so that the cache can neither cause nor change one.
+      if (quick.succeeded() || quick.overrun) return output_if_compiled(quick, source.name);
+    }
+    return output_if_compiled(run_compiler(arguments, folder, sandbox), source.name);
   });
 }
 
@@ -105,7 +116,7 @@ fs::path embed_kernels(const Source& source, const Sandbox* sandbox) {
                  {"-fPIC", "-fvisibility=hidden"}, sandbox);
 }
 
-Flags opencl_link_flags() {
+Words opencl_link_flags() {
   const fs::path runner = helper_path("opencl-runner.so");
   if (!fs::exists(runner))
     throw Rejection(
@@ -116,16 +127,22 @@ Flags opencl_link_flags() {
 }
 
 fs::path compile_adapter(const Recipe& recipe, const fs::path& adapter) {
-  Flags flags = compile_flags(recipe.build);
+  Words flags = compile_flags(recipe.build);
   if (adapter == recipe.inner_adapter) flags.emplace_back("-Dconvlab_offers=convlab_inner_offers");
   flags.emplace_back("-g0");
   // The last two serve the paths by which instructors' adapters included the checks' headers in 0.1.0.
   for (const fs::path& folder :
        {course_root(), course_folder("tests"), course_folder("common") / "compat/checks"})
     flags.push_back("-I" + folder.string());
-  if (std::ranges::any_of(recipe.sources, is_cuda)) append(flags, cuda_header_flags(recipe.device));
+  const bool has_cuda = std::ranges::any_of(recipe.sources, is_cuda);
+  if (has_cuda) append(flags, cuda_header_flags(recipe.device));
+  // It only passes arrays to a device.
+  if (has_cuda && recipe.build == Build::fast) flags.emplace_back("-O1");
   try {
-    return compile({"adapter.cpp", read_file(adapter)}, flags);
+    const char* header = recipe.build == Build::fast ? ""
+                         : has_cuda                  ? "cuda/device_call.hpp"
+                                                     : "remote/adapter.hpp";
+    return compile({"adapter.cpp", read_file(adapter)}, flags, nullptr, header);
   } catch (Rejection& rejection) {
     Failure& failure = rejection.failure;
     if (failure.status == Status::compile_error) {
@@ -144,14 +161,16 @@ Module compile_and_link(const Recipe& recipe) {
   Module module{.build = recipe.build, .sandbox = sandbox};
   std::future<fs::path> adapter = std::async(std::launch::async, compile_adapter, recipe, recipe.adapter);
   // The sanitizers' libraries are not named: the child has them loaded already.
-  Flags arguments{"-shared", "-fopenmp", "-o", "module.so"};
-  Flags flags = compile_flags(recipe.build);
+  Words arguments = words("-shared -fopenmp -o module.so " CONVLAB_LINKER_FLAG);
+  Words flags = compile_flags(recipe.build);
   if (recipe.is_for_debugger) flags.emplace_back("-g2");
+  const bool is_everyday = recipe.build == Build::checked && !recipe.is_for_debugger;
   try {
     for (const Source& source : recipe.sources) {
       const fs::path compiled = is_cuda(source)     ? compile_kernels(source, recipe.device, sandbox)
                                 : is_opencl(source) ? embed_kernels(source, sandbox)
-                                                    : compile(source, flags, sandbox);
+                                                    : compile(source, flags, sandbox,
+                                                              is_everyday ? opening_header(source.text) : "");
       arguments.push_back(compiled / "object.o");
       module.sources.push_back(source.name);
       module.warnings += read_file(compiled / "warnings");
@@ -169,7 +188,9 @@ Module compile_and_link(const Recipe& recipe) {
   if (std::ranges::any_of(recipe.sources, is_cuda)) append(arguments, cuda_link_flags(recipe.device));
   if (std::ranges::any_of(recipe.sources, is_opencl) || std::ranges::count(arguments, "-lOpenCL") > 0)
     append(arguments, opencl_link_flags());
-  const auto link = [&](const fs::path& folder) { run_compiler(arguments, folder, "", sandbox); };
+  const auto link = [&](const fs::path& folder) {
+    output_if_compiled(run_compiler(arguments, folder, sandbox), "");
+  };
   module.library = made(sandbox, join(arguments, "\n"), {"module.so"}, link) / "module.so";
   return module;
 }

@@ -8,10 +8,6 @@
 
 namespace convlab {
 
-std::string compiler() {
-  return CONVLAB_COMPILER;
-}
-
 std::vector<std::string> include_flags() {
   return {"-I" + course_folder("chapters").string(), "-I" + course_folder("common").string()};
 }

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "curriculum/installation.hpp"
+
 namespace convlab {
 
 /// The two builds.
@@ -12,9 +14,6 @@ enum class Build {
   checked,  ///< Unoptimised, with sanitizers, bounds checks and counting. For `check` and `debug`.
   fast,     ///< Optimised for this processor. For `bench` and `run`.
 };
-
-/// The compiler that built convlab. Modules use it too, so that their sanitizers match the child's.
-std::string compiler();
 
 /// The flags that find the course's headers.
 std::vector<std::string> include_flags();

@@ -15,7 +15,9 @@ inline constexpr std::array<const char*, 4> timed_exercises{"conv_simd", "conv_g
 template <class Row>
 std::vector<Row> timing_rows() {
   return {
+#ifndef DOXYGEN
 #include "conv/recorded_timings.inc"
+#endif
   };
 }
 

@@ -40,6 +40,10 @@ fs::path check_program(const std::string& chapter) {
   return helper_path("check-" + chapter);
 }
 
+std::string compiler() {
+  return CONVLAB_COMPILER;
+}
+
 fs::path cache_folder() {
   if (const std::string own = variable("CONVLAB_CACHE"); !own.empty()) return fs::absolute(own);
   if (const std::string xdg = variable("XDG_CACHE_HOME"); !xdg.empty()) return fs::absolute(xdg) / "convlab";

@@ -26,6 +26,9 @@ fs::path helper_path(const std::string& name);
 /// The helper that holds a chapter's checks.
 fs::path check_program(const std::string& chapter);
 
+/// The compiler that built convlab. Modules use it too, so that their sanitizers match the child's.
+std::string compiler();
+
 /// Where compiled modules are kept: `$CONVLAB_CACHE`, or `convlab` in the user's cache folder. It is
 /// always safe to delete.
 fs::path cache_folder();

@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <utility>
 
+#include "compiler/cache.hpp"
 #include "compiler/opencl_build.hpp"
+#include "curriculum/digest.hpp"
 #include "opencl/runners.hpp"
 #include "sim/execution/launch.hpp"
 
@@ -12,12 +15,23 @@ namespace {
 
 constexpr unsigned largest_chosen_group = 256;
 
+// Each part of a check has a process of its own, and most use the same options.
+std::string ptx_of(const KernelFile& file, const Job& job) {
+  const char* folder = std::getenv(opencl_builds_variable);
+  if (folder == nullptr) return compile_opencl({file.name, file.text}, job.options, file.built_ins);
+  const fs::path kept = fs::path(folder) / (digest(job.options + '\n' + file.text) + ".ptx");
+  if (std::optional<std::string> ptx = recall(kept)) return *ptx;
+  std::string ptx = compile_opencl({file.name, file.text}, job.options, file.built_ins);
+  memorise(kept, ptx);
+  return ptx;
+}
+
 const sim::ptx::Module& compiled(const KernelFile& file, const Job& job) {
   static std::map<std::string, sim::ptx::Module> known;
   const std::string key = job.options + '\n' + file.text;
   if (known.contains(key)) return known.at(key);
   try {
-    return known[key] = sim::ptx::parse(compile_opencl({file.name, file.text}, job.options, file.built_ins));
+    return known[key] = sim::ptx::parse(ptx_of(file, job));
   } catch (const Rejection& rejection) {
     if (rejection.failure.status != Status::compile_error) throw;
     throw Rejection(build_error(file, job, rejection.failure.picture));

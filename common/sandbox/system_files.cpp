@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "compiler/toolchain.hpp"
+#include "curriculum/installation.hpp"
 #include "system/text.hpp"
 
 namespace convlab {

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "compiler/gpu.hpp"
+#include "compiler/opencl_build.hpp"
 #include "curriculum/installation.hpp"
 #include "curriculum/student_headers.hpp"
 #include "remote/wire.hpp"
@@ -101,9 +102,10 @@ std::vector<PartResult> run_check(const Exercise& exercise, const Source& source
   // The simulator reads arrays' names in it.
   if (exercise.has_kernels()) write_source(childs_folder, source);
   if (module.sandbox != nullptr) module.sandbox->hand_over();
-  // PoCL's builds last as long as the module. In its own cache it would keep one of every save for ever.
+  // OpenCL's builds last as long as the module. In its own cache PoCL would keep one of every save for ever.
   const fs::path device_builds = child.confinement ? childs_folder : module.library.parent_path();
-  child.environment.push_back("POCL_CACHE_DIR=" + device_builds.string());
+  for (const std::string variable : {"POCL_CACHE_DIR", opencl_builds_variable})
+    child.environment.push_back(variable + "=" + device_builds.string());
   return run_job(exercise, {exercise.name, seed, child, parts}, scratch.path());
 }
 

@@ -43,6 +43,12 @@ function(convlab_test name file)
   endif()
   set(settings "CONVLAB_CACHE=${PROJECT_BINARY_DIR}/test-cache"
                "CONVLAB_SKIPS=${PROJECT_BINARY_DIR}/skips/${label}/${name}.txt" ${ARGN})
+  # With no record of their times, ctest starts the dearest first. Short ones last keep every core busy.
+  if(name MATCHES "^course/(mistakes|solutions)|gpu_kit|fast_build|toolkit|released_programs")
+    set_tests_properties(${name} PROPERTIES COST 100)
+  elseif(name MATCHES "_full|^(command|grade|train)/")
+    set_tests_properties(${name} PROPERTIES COST 10)
+  endif()
   set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 1200 FAIL_REGULAR_EXPRESSION "No tests ran"
                        SKIP_RETURN_CODE 77 ENVIRONMENT "${settings}")
 endfunction()

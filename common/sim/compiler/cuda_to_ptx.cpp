@@ -64,7 +64,7 @@ void write_ptx(const CudaFile& file, const fs::path& folder, const CompilerStep&
 
 std::string cuda_to_ptx(const CudaFile& file) {
   const ScratchFolder scratch;
-  const fs::path folder = scratch.path();
+  const fs::path& folder = scratch.path();
   write_ptx(
       {fs::absolute(file.path), file.flags, fs::absolute(file.headers)}, folder, [&](const Words& arguments) {
         const ProcessResult result = run({.arguments = arguments, .folder = folder}, cuda_compiler_limits);

@@ -4,7 +4,7 @@
 namespace convlab::right_answers_full_test {
 
 void require_passes(const Fixture& fixture, const std::string& exercise, const fs::path& file) {
-  for (std::uint64_t seed = 2; seed < 6; ++seed) {
+  for (std::uint64_t seed = 2; seed < 5; ++seed) {
     const Verdict verdict = fixture.judge_text(exercise, read_file(file), seed);
     INFO(file << "\n" << shown(verdict));
     if (is_available(verdict)) CHECK(verdict.status() == Status::passed);

@@ -1,4 +1,6 @@
 // What users wrote against a release keeps working.
+#include <fmt/core.h>
+
 #include "system/command_words.hpp"
 #include "tests/project/released/release.hpp"
 
@@ -29,7 +31,9 @@ TEST_CASE("every released header is at its path, and has every name that it had"
       INFO(header);
       const auto is_in = [&](const std::string& folder) { return fs::exists(folder / header); };
       REQUIRE(std::ranges::any_of(check_folders, is_in));
-      const std::string& names = release.original("headers/" + file);
+      std::string names = release.original("headers/" + file);
+      // These declare nothing without NVIDIA's own headers. The test of the GPU kit compiles their users.
+      if (header == "peers/cublas.hpp" || header == "peers/cudnn.hpp") names = split(names).front() + "\n";
       (std::ranges::any_of(library_folders, is_in) ? libraries : checks) += names;
       // Among the rest, a header that forwards could lack a name and not show it.
       if (is_in(course_folder("common") / "compat/paths")) require_compiles(release, names, library_folders);
@@ -43,7 +47,7 @@ TEST_CASE("every released solution still passes") {
   for_each_release([](const Release& release) {
     for (const std::string& file : release.files_below("solutions")) {
       const Exercise& exercise = the_course().select_one(file);
-      const Verdict verdict = judge(exercise, release.at("solutions"), 1);
+      const Verdict verdict = judge(exercise, release.at("solutions"), 5);  // No other test has this seed.
       INFO(shown(verdict));
       if (!is_available(verdict)) continue;
       CHECK(verdict.status() == Status::passed);
@@ -55,7 +59,8 @@ TEST_CASE("every released solution still passes") {
 TEST_CASE("a student's own ceil_div does not clash with ours") {
   const std::string own = "int ceil_div(int a, int b) { return (a + b - 1) / b; }\n";
   const std::string start = "namespace convlab::tiling {\n";
-  for (const std::string& changed : {own + start, start + own, start + "namespace {\n" + own + "}\n"}) {
+  for (const std::string& changed :
+       {own + start, start + own, fmt::format("{}namespace {{\n{}}}\n", start, own)}) {
     const Verdict verdict =
         Fixture().judge_text("first_kernel", edited(solution_of("first_kernel"), start, changed));
     INFO(shown(verdict));

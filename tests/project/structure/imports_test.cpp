@@ -1,4 +1,6 @@
 // Imports point one way. docs/architecture.md has the layers.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 
@@ -26,10 +28,11 @@ const std::vector<Layer> layers{
     {"tools/dev/", {"common/", "chapters/", "tools/convlab/"}},
     {"benchmarks/", {"common/", "chapters/", "tests/", "tools/convlab/"}}};
 
+auto layer_of(const std::string& path) {
+  return std::ranges::find_if(layers, [&](const Layer& layer) { return path.starts_with(layer.folder); });
+}
+
 bool may_import(const std::string& file, const std::string& header) {
-  const auto layer_of = [](const std::string& path) {
-    return std::ranges::find_if(layers, [&](const Layer& layer) { return path.starts_with(layer.folder); });
-  };
   const auto from = layer_of(file);
   const auto to = layer_of(header);
   if (from == layers.end() || to == layers.end()) return false;
@@ -78,10 +81,11 @@ std::vector<std::string> violations(const Tree& tree) {
       const std::string name = split(line, '"').at(1);
       const std::vector<std::string> headers = meanings(tree, file, name);
       if (headers.size() != 1) {
-        found.push_back(file + " does not show the layer of " + name);
+        found.push_back(fmt::format("{} does not show the layer of {}", file, name));
         continue;
       }
       if (!may_import(file, headers.front())) found.push_back(file + " may not import " + headers.front());
+      if (layer_of(file) != layer_of(headers.front())) continue;  // The table has no circle.
       const auto [from, to] = sibling_folders(file, headers.front());
       if (from != to) imports[from].insert(to);
     }

@@ -1,0 +1,51 @@
+#include "compiler/precompiled_header.hpp"
+
+#include "compiler/cache.hpp"
+#include "compiler/toolchain.hpp"
+#include "curriculum/student_headers.hpp"
+#include "sandbox/sandbox.hpp"
+#include "system/command_words.hpp"
+
+namespace convlab {
+
+std::string opening_header(const std::string& text) {
+  for (const std::string& line : split(text)) {
+    if (line.ends_with('\\') || contains(line, "/*")) break;
+    if (line.empty() || line.starts_with("//") || line.starts_with("#include <")) continue;
+    const std::vector<std::string> parts = split(line, '"');
+    if (parts.size() < 2 || parts[0] != "#include ") break;
+    const fs::path header = course_folder("chapters") / parts[1];
+    if (is_within(header, course_folder("chapters")) && student_headers().contains(header)) return parts[1];
+  }
+  return {};
+}
+
+std::vector<std::string> precompiled_header_flags(const std::string& header,
+                                                  const std::vector<std::string>& flags,
+                                                  const Sandbox* sandbox) try {
+  using namespace command_words;
+  // g++ takes this in place of the header, from any folder on the include path.
+  const std::string product = header + ".gch";
+  const auto precompile = [&](const fs::path& folder) {
+    write_file(folder / "header.hpp", "#include \"" + header + "\"\n");
+    fs::create_directories((folder / product).parent_path());
+    const Command command{.arguments = Words{compiler()} + flags + Words{"header.hpp", "-o", product},
+                          .folder = folder};
+    if (!run(command, {.cpu_seconds = 60, .wall_seconds = 240}).succeeded())
+      throw std::runtime_error("the header does not compile");
+  };
+  // Each takes about 40 MB.
+  constexpr CacheArea area{.name = "headers", .entries_kept = 6};
+  fs::path folder = cached(join(Words{headers_digest(), toolchain_digest(), header} + flags, "\n"), {product},
+                           precompile, area);
+  if (sandbox != nullptr) {
+    const fs::path copy = sandbox->new_folder();
+    fs::copy(folder, copy, fs::copy_options::recursive);
+    folder = copy;
+  }
+  return {"-iquote", folder, "-include", header};
+} catch (const std::exception&) {
+  return {};  // It only saves time.
+}
+
+}  // namespace convlab
