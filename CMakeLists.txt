@@ -24,16 +24,6 @@ set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile several files at once")
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 40 CACHE STRING "How many")
 set_property(GLOBAL PROPERTY TARGET_MESSAGES OFF)
 
-# Each verdict needs a link, which gold does in a third of the usual linker's time.
-include(CheckLinkerFlag)
-check_linker_flag(CXX -fuse-ld=gold CONVLAB_HAS_GOLD)
-if(CONVLAB_HAS_GOLD)
-  set(CONVLAB_LINKER_FLAG -fuse-ld=gold)
-endif()
-
-# g++ otherwise spends a sixth of its time on collecting garbage.
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=524288>)
-
 # The build folder is laid out like an installed prefix, so the command finds its files by one rule.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 include(cmake/CourseFiles.cmake)

@@ -23,7 +23,7 @@ $tidy $plug_in -- -std=c++17 -fno-caret-diagnostics -isystem "$llvm_headers"
 
 # Files are checked as they are compiled, several at once, and headers through the files that include them. The
 # static analyser looks into included .cpp files only if the name of the one that includes them says so.
-sed 's|/Unity/unity_|/Unity/UnifiedSource_|g; s| --param=[^ ]*||' build/compile_commands.json >build/lint/compile_commands.json
+sed 's|/Unity/unity_|/Unity/UnifiedSource_|g' build/compile_commands.json >build/lint/compile_commands.json
 find build -path '*/Unity/unity_*.cxx' -exec sh -c 'cp "$1" "${1%/*}/UnifiedSource_${1##*/unity_}"' sh {} \;
 sed -n 's|^ *"file": "\(.*\)",*$|\1|p' build/lint/compile_commands.json |
   xargs -d '\n' -n 1 -P "$(nproc)" $tidy -p build/lint --extra-arg=-fno-caret-diagnostics

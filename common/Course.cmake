@@ -12,8 +12,7 @@ include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-ftrivial-auto-var-init=pattern CONVLAB_CAN_FILL_LOCALS)
 target_compile_definitions(convlab_course PRIVATE
   "CONVLAB_VERSION=\"${PROJECT_VERSION}\"" "CONVLAB_COMPILER=\"${CMAKE_CXX_COMPILER}\""
-  "CONVLAB_FILL_LOCALS_FLAG=\"$<$<BOOL:${CONVLAB_CAN_FILL_LOCALS}>:-ftrivial-auto-var-init=pattern>\""
-  "CONVLAB_LINKER_FLAG=\"${CONVLAB_LINKER_FLAG}\"")
+  "CONVLAB_FILL_LOCALS_FLAG=\"$<$<BOOL:${CONVLAB_CAN_FILL_LOCALS}>:-ftrivial-auto-var-init=pattern>\"")
 
 # Links the whole of convlab::tensor into a program that loads modules, and lets them call it.
 function(convlab_loads_modules target)

@@ -75,10 +75,10 @@ std::string in_gcc_form(const std::string& output) {
 }
 
 Failure link_error(const std::string& output) {
-  const std::string marker = "multiple definition of ";
+  const std::string marker = "multiple definition of `";
   if (!contains(output, marker))
     return {.status = Status::internal_error, .summary = "The linker failed.", .picture = output};
-  const std::string rest = text_after(output, marker).substr(1);  // Linkers open the quotation differently.
+  const std::string rest = text_after(output, marker);
   return {
       .status = Status::compile_error,
       .summary = rest.substr(0, rest.find('\'')) + " is defined in two files that are built together.",

@@ -161,7 +161,7 @@ Module compile_and_link(const Recipe& recipe) {
   Module module{.build = recipe.build, .sandbox = sandbox};
   std::future<fs::path> adapter = std::async(std::launch::async, compile_adapter, recipe, recipe.adapter);
   // The sanitizers' libraries are not named: the child has them loaded already.
-  Words arguments = words("-shared -fopenmp -o module.so " CONVLAB_LINKER_FLAG);
+  Words arguments = words("-shared -fopenmp -o module.so");
   Words flags = compile_flags(recipe.build);
   if (recipe.is_for_debugger) flags.emplace_back("-g2");
   const bool is_everyday = recipe.build == Build::checked && !recipe.is_for_debugger;
