@@ -2,10 +2,11 @@ if(NOT (benchmark_FOUND AND CONVLAB_HAS_ONEDNN AND CONVLAB_HAS_HIGHWAY AND CONVL
   add_custom_target(bench COMMAND ${CMAKE_COMMAND} -E echo
                     "The benchmarks need libbenchmark-dev, libdnnl-dev, libhwy-dev and catch2."
                     COMMAND ${CMAKE_COMMAND} -E false)
+  add_dependencies(strict-build bench)
   return()
 endif()
 
-# The peers of those that need more. Without its peer, a benchmark is left out.
+# The peers of those that need more. Without its peer, `make bench` leaves one out, and `make lint` fails.
 set(lowering_bench_peers ${FFTW_LIBRARY})
 set(products_bench_peers ${OPENBLAS_LIBRARY})
 set(opencl_bench_peers NOTFOUND)
@@ -18,6 +19,9 @@ convlab_glob(benchmark_files benchmarks/*_bench.cpp)
 foreach(file IN LISTS benchmark_files)
   cmake_path(GET file STEM name)
   if("${${name}_peers}" MATCHES NOTFOUND)
+    add_custom_target(${name} COMMAND ${CMAKE_COMMAND} -E echo "${name} cannot be built without its peer."
+                      COMMAND ${CMAKE_COMMAND} -E false)
+    add_dependencies(strict-build ${name})
     continue()
   endif()
   convlab_program(${name} ON_DEMAND SOURCES "${file}"

@@ -82,9 +82,9 @@ fs::path compile(const Source& source, const Words& flags, const Sandbox* sandbo
   return cached_object(source, toolchain_digest() + join(flags, " "), sandbox, [&](const fs::path& folder) {
     const Words arguments =
         flags + Words{"-fdebug-prefix-map=" + folder.string() + "=.", "-c", source.name, "-o", "object.o"};
-    if (!header.empty()) {
-      const ProcessResult quick =
-          run_compiler(precompiled_header_flags(header, flags, sandbox) + arguments, folder, sandbox);
+    if (const Words start = header.empty() ? Words{} : precompiled_header_flags(header, flags, sandbox);
+        !start.empty()) {
+      const ProcessResult quick = run_compiler(start + arguments, folder, sandbox);
       // Errors come from the plain command, so that the cache can neither cause nor change one.
       if (quick.succeeded() || quick.overrun) return output_if_compiled(quick, source.name);
     }
@@ -129,7 +129,9 @@ Words opencl_link_flags() {
 fs::path compile_adapter(const Recipe& recipe, const fs::path& adapter) {
   Words flags = compile_flags(recipe.build);
   if (adapter == recipe.inner_adapter) flags.emplace_back("-Dconvlab_offers=convlab_inner_offers");
-  flags.emplace_back("-g0");
+  // AddressSanitizer stays, since a callback writes to the student's arrays. The other takes a quarter of the
+  // time.
+  append(flags, words("-g0 -fno-sanitize=undefined,float-cast-overflow"));
   // The last two serve the paths by which instructors' adapters included the checks' headers in 0.1.0.
   for (const fs::path& folder :
        {course_root(), course_folder("tests"), course_folder("common") / "compat/checks"})

@@ -24,26 +24,29 @@ std::vector<std::string> precompiled_header_flags(const std::string& header,
                                                   const std::vector<std::string>& flags,
                                                   const Sandbox* sandbox) try {
   using namespace command_words;
-  // g++ takes this in place of the header, from any folder on the include path.
-  const std::string product = header + ".gch";
+  const std::string key = join(Words{headers_digest(), toolchain_digest(), header} + flags, "\n");
+  // Making one takes longer than a compile, so it waits for a second request.
+  bool is_first_request = false;
+  cached("request for " + key, {}, [&](const fs::path& /*folder*/) { is_first_request = true; });
+  if (is_first_request) return {};
+
   const auto precompile = [&](const fs::path& folder) {
     write_file(folder / "header.hpp", "#include \"" + header + "\"\n");
-    fs::create_directories((folder / product).parent_path());
-    const Command command{.arguments = Words{compiler()} + flags + Words{"header.hpp", "-o", product},
+    const Command command{.arguments = Words{compiler()} + flags + words("header.hpp -o header.hpp.gch"),
                           .folder = folder};
     if (!run(command, {.cpu_seconds = 60, .wall_seconds = 240}).succeeded())
       throw std::runtime_error("the header does not compile");
   };
   // Each takes about 40 MB.
   constexpr CacheArea area{.name = "headers", .entries_kept = 6};
-  fs::path folder = cached(join(Words{headers_digest(), toolchain_digest(), header} + flags, "\n"), {product},
-                           precompile, area);
+  fs::path folder = cached(key, {"header.hpp", "header.hpp.gch"}, precompile, area);
   if (sandbox != nullptr) {
     const fs::path copy = sandbox->new_folder();
-    fs::copy(folder, copy, fs::copy_options::recursive);
+    fs::copy(folder, copy);
     folder = copy;
   }
-  return {"-iquote", folder, "-include", header};
+  // g++ takes the .gch in place of the file beside it.
+  return {"-include", folder / "header.hpp"};
 } catch (const std::exception&) {
   return {};  // It only saves time.
 }

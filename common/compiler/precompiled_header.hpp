@@ -14,7 +14,7 @@ class Sandbox;
 std::string opening_header(const std::string& text);
 
 /// The flags that make the compiler start from a precompiled `header`. They go with `flags` alone, and there
-/// are none if the header cannot be precompiled. A sandbox gets a copy of its own.
+/// are none the first time, or if the header cannot be precompiled. A sandbox gets a copy of its own.
 std::vector<std::string> precompiled_header_flags(const std::string& header,
                                                   const std::vector<std::string>& flags,
                                                   const Sandbox* sandbox);

@@ -63,5 +63,7 @@ foreach(file IN LISTS test_files)
     convlab_test(${name} "${file}")
   endif()
 endforeach()
+# These two need the same builds by nvcc, which the second finds in the cache.
+set_tests_properties(sim/toolkit_full PROPERTIES DEPENDS command/gpu_kit_full)
 
 include(StrictBuild.cmake)

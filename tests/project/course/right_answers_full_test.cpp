@@ -1,26 +1,44 @@
 #include "curriculum/installation.hpp"
+#include "sandbox/sandbox.hpp"
 #include "tests/project/support/fixture.hpp"
 
 namespace convlab::right_answers_full_test {
 
-void require_passes(const Fixture& fixture, const std::string& exercise, const fs::path& file) {
-  for (std::uint64_t seed = 2; seed < 5; ++seed) {
-    const Verdict verdict = fixture.judge_text(exercise, read_file(file), seed);
-    INFO(file << "\n" << shown(verdict));
-    if (is_available(verdict)) CHECK(verdict.status() == Status::passed);
+// Tries the verdict's module on the following seeds too.
+void check_passes(Verdict verdict, std::uint64_t last_seed) {
+  if (!is_available(verdict)) return;
+  while (!verdict.failure && verdict.seed < last_seed) {
+    verdict.parts =
+        run_check(*verdict.exercise, verdict.source, *verdict.module, ++verdict.seed, Parts::until_failure);
+    verdict.failure = verdict.parts.back().failure;
+  }
+  INFO(shown(verdict));
+  CHECK(verdict.status() == Status::passed);
+}
+
+// The other tests judge with the user's own rights.
+TEST_CASE("the solutions pass on other seeds, confined as when a class is marked") {
+  if (!has_file(helper_path("confine"))) return;
+  const Isolation isolation;
+  for (const Chapter* chapter : chapters_under_test()) {
+    for (const Exercise& exercise : chapter->exercises) {
+      const Sandbox sandbox(isolation, exercise);
+      check_passes(judge(exercise, course_folder("solutions"), 2, Device::simulator, &sandbox), 4);
+    }
   }
 }
 
-TEST_CASE("the solutions pass on other seeds, and so do right answers written differently") {
+TEST_CASE("right answers that are written differently pass") {
   const Fixture fixture;
   for (const Chapter* chapter : chapters_under_test()) {
-    for (const Exercise& exercise : chapter->exercises)
-      require_passes(fixture, exercise.id(), exercise.solution());
     const fs::path alternatives = course_folder("solutions") / chapter->name / "alternatives";
-    if (!fs::exists(alternatives)) continue;
-    for (const auto& entry : fs::directory_iterator(alternatives)) {
+    if (!fs::exists(alternatives)) SUCCEED("This chapter has none.");
+    std::error_code absent;
+    for (const fs::path& file : fs::directory_iterator(alternatives, absent)) {
+      INFO(file);
       // Named "exercise.how_it_differs.cpp".
-      require_passes(fixture, chapter->name + "/" + entry.path().stem().stem().string(), entry.path());
+      check_passes(fixture.judge_text(chapter->name + "/" + file.stem().stem().string(), read_file(file), 2),
+                   5);
     }
   }
 }

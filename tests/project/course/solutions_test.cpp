@@ -1,19 +1,12 @@
 #include "curriculum/installation.hpp"
-#include "sandbox/sandbox.hpp"
 #include "tests/project/support/fixture.hpp"
 
 namespace convlab::solutions_test {
 
-// They are confined as when a class is marked. The other tests judge with the user's own rights.
 TEST_CASE("every solution passes, with no warning") {
-  std::optional<Isolation> isolation;
-  if (fs::exists(helper_path("confine"))) isolation.emplace();
   for (const Chapter* chapter : chapters_under_test()) {
     for (const Exercise& exercise : chapter->exercises) {
-      std::optional<Sandbox> sandbox;
-      if (isolation) sandbox.emplace(*isolation, exercise);
-      const Verdict verdict =
-          judge(exercise, course_folder("solutions"), 1, Device::simulator, sandbox ? &*sandbox : nullptr);
+      const Verdict verdict = judge(exercise, course_folder("solutions"), 1);
       INFO(shown(verdict));
       if (!is_available(verdict)) continue;
       CHECK(verdict.status() == Status::passed);
