@@ -1,6 +1,7 @@
-// Marks 20 and then 200 different submissions of one chapter, beside `convlab check` on one file at a time.
+// Marks a small class and then one ten times as large, on one chapter, beside `convlab check` on one file at
+// a time.
 //
-//   grade_bench [CHAPTER]
+//   grade_bench [CHAPTER [STUDENTS]]      by default 01_naive and 200
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,8 +14,6 @@
 namespace convlab {
 namespace {
 
-constexpr int small_class = 20;
-constexpr int large_class = 200;
 // The single checks of this many submissions are timed before the class is marked, and as many after.
 constexpr int sampled = 5;
 constexpr Limits an_afternoon{.cpu_seconds = 20000, .wall_seconds = 20000};
@@ -91,6 +90,8 @@ Cost grade(const fs::path& folder, const std::string& chapter) {
 int main(int argc, char** argv) try {
   using namespace convlab;
   const std::string chapter = argc > 1 ? argv[1] : "01_naive";
+  const int large_class = argc > 2 ? std::stoi(argv[2]) : 200;
+  const int small_class = std::max(1, large_class / 10);
   const Course course(course_folder("chapters"));
   const std::vector<const Exercise*> exercises = course.select(chapter);
   const ScratchFolder scratch;

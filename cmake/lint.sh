@@ -12,14 +12,24 @@ if [ "$1" = format ]; then
   sources 'cpp\|hpp\|h\|cu\|cl' | xargs -0 clang-format -i
   exit
 fi
-sources 'cpp\|hpp\|h\|cu\|cl' | xargs -0 clang-format --dry-run --Werror
 
 mkdir -p build/lint
 plug_in=tools/dev/lint/skip_system_headers.cpp
 llvm_headers=$(llvm-config --includedir)
-g++ -std=c++17 -Wall -Wextra -Werror -shared -fPIC -isystem "$llvm_headers" $plug_in -o build/lint/plug_in.so
+g++ -std=c++17 -Wall -Wextra -Werror -shared -fPIC -isystem "$llvm_headers" $plug_in -o build/lint/plug_in.so &
+plug_in_build=$!
+
+sources 'cpp\|hpp\|h\|cu\|cl' | xargs -0 clang-format --dry-run --Werror
+# Debian 12 has no ruff. PyTorch is no dependency, so mypy goes without its types.
+python3 -m venv build/lint/python
+build/lint/python/bin/pip install --quiet --disable-pip-version-check 'ruff==0.14.*' 'mypy==1.18.*'
+build/lint/python/bin/ruff check --no-cache --line-length 110 --extend-select ANN,B,E,I,UP benchmarks
+build/lint/python/bin/mypy --strict --ignore-missing-imports --cache-dir build/lint/mypy benchmarks/*.py
+
+wait $plug_in_build
 tidy='clang-tidy --quiet --load=build/lint/plug_in.so --checks=convlab-skip-system-headers'
-$tidy $plug_in -- -std=c++17 -fno-caret-diagnostics -isystem "$llvm_headers"
+$tidy $plug_in -- -std=c++17 -fno-caret-diagnostics -isystem "$llvm_headers" &
+plug_in_check=$!
 
 # Files are checked as they are compiled, several at once, and headers through the files that include them. The
 # static analyser looks into included .cpp files only if the name of the one that includes them says so.
@@ -38,9 +48,5 @@ tidy_kernels() {
 }
 sources cl | tidy_kernels
 sources cl | grep -z /quantized | tidy_kernels -DDATA_TYPE=uchar -DIS_QUANTIZED
-# Debian 12 has no ruff. PyTorch is no dependency, so mypy goes without its types.
-python3 -m venv build/lint/python
-build/lint/python/bin/pip install --quiet --disable-pip-version-check 'ruff==0.14.*' 'mypy==1.18.*'
-build/lint/python/bin/ruff check --no-cache --line-length 110 --extend-select ANN,B,E,I,UP benchmarks
-build/lint/python/bin/mypy --strict --ignore-missing-imports --cache-dir build/lint/mypy benchmarks/*.py
+wait $plug_in_check
 echo "Format and lint are clean."

@@ -25,7 +25,8 @@ TEST_CASE("every released header is at its path, and has every name that it had"
   const Words check_folders = split(read_file(prefix() / "check-includes.txt"));
   for_each_release([&](const Release& release) {
     std::string libraries;
-    std::string checks;
+    std::string checks =
+        "#include \"judge/catch_runner.hpp\"\n";  // It chooses parts of Catch2, so it goes first.
     for (const std::string& file : release.files_below("headers")) {
       const fs::path header = fs::path(file).replace_extension();
       INFO(header);
