@@ -11,7 +11,7 @@
 #define BARRIER __syncthreads()
 #define THREAD(letter, number) threadIdx.letter
 #define BLOCK(letter, number) blockIdx.letter
-#include "benchmarks/tiled_convolution.inc"
+#include "tiled_convolution.inc"
 
 int main(int, char** argv) {
   const int size = atoi(argv[1]);
