@@ -24,7 +24,7 @@ constexpr int minibatch = 2;
 class Network {
  public:
   std::string add(const std::string& type, const std::string& settings, const std::string& input) {
-    const std::string name = next_name();
+    std::string name = next_name();
     text_ += fmt::format(
         "component name={0} type={1}Component {2}\ncomponent-node name={0} component={0} input={3}\n", name,
         type, settings, input);
