@@ -129,9 +129,7 @@ Words opencl_link_flags() {
 fs::path compile_adapter(const Recipe& recipe, const fs::path& adapter) {
   Words flags = compile_flags(recipe.build);
   if (adapter == recipe.inner_adapter) flags.emplace_back("-Dconvlab_offers=convlab_inner_offers");
-  // AddressSanitizer stays, since a callback writes to the student's arrays. The other takes a quarter of the
-  // time.
-  append(flags, words("-g0 -fno-sanitize=undefined,float-cast-overflow"));
+  flags.emplace_back("-g0");
   // The last two serve the paths by which instructors' adapters included the checks' headers in 0.1.0.
   for (const fs::path& folder :
        {course_root(), course_folder("tests"), course_folder("common") / "compat/checks"})

@@ -1,10 +1,8 @@
-// A plug-in for clang-tidy, which otherwise spends most of its time on system headers, to report nothing
+// A plug-in for clang-tidy, which otherwise spends half of its time on system headers, to report nothing
 // there.
 #include <clang-tidy/ClangTidyCheck.h>
 #include <clang-tidy/ClangTidyModule.h>
 #include <clang-tidy/ClangTidyModuleRegistry.h>
-#include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/FrontendPluginRegistry.h>
 
 namespace convlab {
 namespace {
@@ -36,31 +34,6 @@ struct Module : clang::tidy::ClangTidyModule {
 };
 
 const clang::tidy::ClangTidyModuleRegistry::Add<Module> registered("convlab", "Skips system headers.");
-
-// Functions in system headers are then only declared, unless the language needs their bodies, as for
-// constexpr.
-class SystemBodySkipper : public clang::ASTConsumer {
- public:
-  bool shouldSkipFunctionBody(clang::Decl* function) override {
-    return function->getASTContext().getSourceManager().isInSystemHeader(function->getLocation());
-  }
-};
-
-class SkipSystemBodies : public clang::PluginASTAction {
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
-                                                        llvm::StringRef /*file*/) override {
-    compiler.getFrontendOpts().SkipFunctionBodies = true;
-    return std::make_unique<SystemBodySkipper>();
-  }
-  bool ParseArgs(const clang::CompilerInstance& /*compiler*/,
-                 const std::vector<std::string>& /*arguments*/) override {
-    return true;
-  }
-  ActionType getActionType() override { return AddBeforeMainAction; }
-};
-
-const clang::FrontendPluginRegistry::Add<SkipSystemBodies> also_registered("convlab",
-                                                                           "Skips system functions.");
 
 }  // namespace
 }  // namespace convlab
