@@ -9,13 +9,14 @@
 namespace convlab {
 
 std::string opening_header(const std::string& text) {
+  const fs::path chapters = course_folder("chapters");
   for (const std::string& line : split(text)) {
     if (line.ends_with('\\') || contains(line, "/*")) break;
     if (line.empty() || line.starts_with("//") || line.starts_with("#include <")) continue;
     const std::vector<std::string> parts = split(line, '"');
     if (parts.size() < 2 || parts[0] != "#include ") break;
-    const fs::path header = course_folder("chapters") / parts[1];
-    if (is_within(header, course_folder("chapters")) && student_headers().contains(header)) return parts[1];
+    const fs::path header = chapters / parts[1];
+    if (is_within(header, chapters) && student_headers().contains(header)) return parts[1];
   }
   return {};
 }

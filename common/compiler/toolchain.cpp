@@ -3,8 +3,8 @@
 #include <cstdlib>
 
 #include "curriculum/installation.hpp"
+#include "system/command_words.hpp"
 #include "system/process.hpp"
-#include "system/text.hpp"
 
 namespace convlab {
 
@@ -22,9 +22,7 @@ std::vector<std::string> language_flags() {
 std::vector<std::string> target_flags() {
   const char* chosen = std::getenv("CONVLAB_TARGET_FLAGS");
   // Highway 1.0 refuses -march=native unless it is told to build for that one target.
-  auto flags = split(chosen != nullptr ? chosen : "-march=native -DHWY_COMPILE_ONLY_STATIC", ' ');
-  std::erase(flags, "");
-  return flags;
+  return command_words::words(chosen != nullptr ? chosen : "-march=native -DHWY_COMPILE_ONLY_STATIC");
 }
 
 std::vector<std::string> compile_flags(Build build) {

@@ -16,10 +16,10 @@ namespace {
 constexpr unsigned largest_chosen_group = 256;
 
 // Each part of a check has a process of its own, and most use the same options.
-std::string ptx_of(const KernelFile& file, const Job& job) {
+std::string ptx_of(const KernelFile& file, const Job& job, const std::string& key) {
   const char* folder = std::getenv(opencl_builds_variable);
   if (folder == nullptr) return compile_opencl({file.name, file.text}, job.options, file.built_ins);
-  const fs::path kept = fs::path(folder) / (digest(job.options + '\n' + file.text) + ".ptx");
+  const fs::path kept = fs::path(folder) / (digest(key) + ".ptx");
   if (std::optional<std::string> ptx = recall(kept)) return *ptx;
   std::string ptx = compile_opencl({file.name, file.text}, job.options, file.built_ins);
   memorise(kept, ptx);
@@ -31,7 +31,7 @@ const sim::ptx::Module& compiled(const KernelFile& file, const Job& job) {
   const std::string key = job.options + '\n' + file.text;
   if (known.contains(key)) return known.at(key);
   try {
-    return known[key] = sim::ptx::parse(ptx_of(file, job));
+    return known[key] = sim::ptx::parse(ptx_of(file, job, key));
   } catch (const Rejection& rejection) {
     if (rejection.failure.status != Status::compile_error) throw;
     throw Rejection(build_error(file, job, rejection.failure.picture));

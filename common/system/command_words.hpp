@@ -16,7 +16,7 @@ inline Words operator+(Words first, const Words& second) {
   return first;
 }
 
-/// The words between the spaces. It is for fixed text: a path may have a space in it.
+/// The words between the spaces. It is not for paths, which may have spaces in them.
 inline Words words(std::string_view text) {
   Words all = split(text, ' ');
   std::erase(all, "");

@@ -19,11 +19,8 @@ TEST_CASE("every known mistake is rejected with its diagnosis") {
       CHECK(verdict.points < verdict.exercise->check_points());
       if (!verdict.module) continue;
 
-      // A verdict shows the first failure, so the parts after it need not run again.
-      for (verdict.seed = 2; verdict.seed <= 3; ++verdict.seed) {
-        verdict.parts =
-            run_check(*verdict.exercise, verdict.source, *verdict.module, verdict.seed, Parts::until_failure);
-        verdict.failure = verdict.parts.back().failure;
+      while (verdict.seed < 3) {
+        try_next_seed(verdict);
         check_rejected(mistake, verdict);
       }
     }

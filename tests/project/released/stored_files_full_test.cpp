@@ -13,11 +13,6 @@ std::string output_of(const std::vector<std::string>& arguments) {
   return result.output;
 }
 
-// Any text on standard error comes first.
-Json object_in(const std::string& output) {
-  return Json::parse(output.substr(output.rfind("\n{\n") + 1));
-}
-
 void check_keeps_keys(const Json& then, const Json& now) {
   for (const auto& [key, value] : then.items()) {
     INFO(key);
@@ -60,7 +55,7 @@ TEST_CASE("a work folder keeps its edits, backups, hints, points and speed point
         split(run({{helper_path("opencl-devices")}}, {.cpu_seconds = 20}).output).front();
     tuning["devices"] = {{device, sizes}};
     release.put("work/.convlab/tuning.json", tuning.dump());
-    const Json tuned = object_in(output_of({"run", "tune", "--json", "--work", work}));
+    const Json tuned = Json::parse(object_in(output_of({"run", "tune", "--json", "--work", work})));
     CHECK(tuned["remembered"] == true);
     CHECK(Json{tuned["item_tiles"], tuned["item_vectors"], tuned["vec_size"]} == sizes);
   });

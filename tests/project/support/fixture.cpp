@@ -44,6 +44,16 @@ ProcessResult convlab_command(std::vector<std::string> arguments, std::vector<st
              {.cpu_seconds = 600, .wall_seconds = 900, .memory_bytes = 8192 * mebibyte});
 }
 
+std::string object_in(const std::string& output) {
+  return output.substr(output.find("\n{"));
+}
+
+void try_next_seed(Verdict& verdict) {
+  verdict.parts =
+      run_check(*verdict.exercise, verdict.source, *verdict.module, ++verdict.seed, Parts::until_failure);
+  verdict.failure = verdict.parts.back().failure;
+}
+
 Fixture::Fixture() : work_(scratch_.path() / "mes devoirs d'été") {
   WorkFolder(work_).update(the_course());
 }

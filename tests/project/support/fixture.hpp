@@ -24,6 +24,13 @@ fs::path convlab_program();
 // Runs it.
 ProcessResult convlab_command(std::vector<std::string> arguments, std::vector<std::string> environment = {});
 
+// The JSON object that a verb prints after its text on standard error.
+std::string object_in(const std::string& output);
+
+// Runs the check again on a verdict's module, with the next seed. A verdict shows only the first failure, so
+// the parts after that are left out.
+void try_next_seed(Verdict& verdict);
+
 class Fixture {
  public:
   Fixture();

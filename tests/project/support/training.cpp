@@ -51,8 +51,7 @@ nlohmann::json TrainingDesk::trained(std::vector<std::string> options) const {
   const ProcessResult result = train(options);
   INFO(result.output);
   REQUIRE(result.succeeded());
-  // The text on standard error comes first.
-  return nlohmann::json::parse(result.output.substr(result.output.find("\n{")));
+  return nlohmann::json::parse(object_in(result.output));
 }
 
 const TrainingDesk& shared_training_desk() {

@@ -19,7 +19,7 @@ struct Outcome {
   std::optional<Benchmark> benchmark;
 };
 
-BenchmarkSetup field_for(const Workbook& workbook, const Exercise& exercise, const BenchOptions& options) {
+BenchmarkSetup setup_for(const Workbook& workbook, const Exercise& exercise, const BenchOptions& options) {
   BenchmarkSetup setup{
       .module = build_fast(workbook, exercise), .threads = usual_threads(exercise), .has_library = true};
   if (options.threads > 0 && exercise.algorithm.value().supports.contains("threads"))
@@ -48,7 +48,7 @@ Outcome bench_one(const Workbook& workbook, const Exercise& exercise, const Benc
             verdict_text(verdict, style) + "\n" + style.wrap("It must pass before it is timed.")};
   }
   try {
-    const Benchmark benchmark = run_benchmark(exercise, field_for(workbook, exercise, options));
+    const Benchmark benchmark = run_benchmark(exercise, setup_for(workbook, exercise, options));
     std::string notes;
     if (exercise.speed) {
       const SpeedMark mark = mark_speed(benchmark, *exercise.speed);

@@ -58,13 +58,13 @@ double mean_of(const std::vector<double>& values) {
 }
 
 std::string grades_csv(const ClassSummary& summary) {
-  std::vector<std::string> scores{"student", "total", "max_total"};
-  for (const Task& task : summary.assignment.tasks) scores.push_back(task.exercise.id());
-  std::string text = sheet_line(scores);
+  std::vector<std::string> fields{"student", "total", "max_total"};
+  for (const Task& task : summary.assignment.tasks) fields.push_back(task.exercise.id());
+  std::string text = sheet_line(fields);
   for (const ClassRow& row : summary.rows) {
-    scores = {row.student.label, points_text(row.total), points_text(summary.assignment.worth())};
-    for (const ClassRow::Score& score : row.scores) scores.push_back(points_text(score.earned));
-    text += sheet_line(scores);
+    fields = {row.student.label, points_text(row.total), points_text(summary.assignment.worth())};
+    for (const ClassRow::Score& score : row.scores) fields.push_back(points_text(score.earned));
+    text += sheet_line(fields);
   }
   return text;
 }
