@@ -7,6 +7,17 @@
 #include "tensor/random.hpp"
 
 namespace convlab::train {
+namespace {
+
+// Other programs do not add to this. The process's clock would not do: under a limit on CPU time, it moves
+// only every few milliseconds.
+double thread_seconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
+
+}  // namespace
 
 double backward_seconds(const Operations& operations) {
   constexpr int images = 16, C = 32, K = 64, side = 14;  // The layer conv2, which takes most of the time.
@@ -27,10 +38,10 @@ double backward_seconds(const Operations& operations) {
   double best = std::numeric_limits<double>::infinity();
   double total = 0;
   for (int turn = 0; turn < most_turns && (turn < 2 || total < enough_seconds); ++turn) {
-    const std::clock_t start = std::clock();
+    const double start = thread_seconds();
     operations.backward_filter(input, output_gradient, {same, same}, filter_gradient, bias_gradient);
     operations.backward_data(output_gradient, filter, {same, same}, input_gradient);
-    const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    const double seconds = thread_seconds() - start;
     best = std::min(best, seconds);
     total += seconds;
   }
