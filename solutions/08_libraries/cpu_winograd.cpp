@@ -33,8 +33,9 @@ static_assert(largest_tile + 2 <= 8 && register_tiles <= 8 && register_vectors <
 // The size of L2, in floats. We assume 1 MiB on a processor with AVX-512, and 512 KiB on any other.
 constexpr long l2_floats = lanes == 16 ? 256 << 10 : 128 << 10;
 
-// The multiply-adds that can be done in the time that one float takes to come from beyond L2.
-constexpr double price_of_a_fetch = 0.75 * lanes;
+// The multiply-adds that can be done in the time that one float takes to come from beyond L2. This was
+// measured with AVX2 and with AVX-512. For narrower vectors it is a guess.
+constexpr double price_of_a_fetch = lanes >= 8 ? 12 : 6;
 
 // Where part i starts, when `total` items are divided into `parts` parts of nearly equal size.
 int part_start(int total, int parts, int i) {
