@@ -60,7 +60,7 @@ run_tests = rm -rf "$(BUILD)/skips/$(1)"; $(ctest) --label-regex $(1) --parallel
 
 test: ## Run the quick tests
 	@$(call configure,workbook test)
-	@$(compile) all test-programs
+	@$(compile) every-part test-programs
 	@$(call run_tests,quick)
 
 test-full: ## Run the other tests: every known mistake, other vector widths, the slow limits

@@ -8,11 +8,12 @@
 #include "conv/gradient_oracle.hpp"
 
 namespace convlab::backprop {
+namespace {
 
-std::optional<Failure> adjoint_test(const ConvCheck& check, Tensor<float, 5> Convolution::*array,
-                                    const ConvShape& shape) {
-  Random random(part_seed());
-  const Convolution problem = random_backward_problem(shape, random);
+// `where` begins the message of a failure.
+std::optional<Failure> compare_dot_products(const ConvCheck& check, Tensor<float, 5> Convolution::*array,
+                                            const Convolution& problem, const char* where) {
+  const ConvShape shape = problem.shape();
   const Expected outputs = oracle(problem, shape.output_extents());
   double forwards = 0;
   double magnitude = 0;
@@ -32,11 +33,25 @@ std::optional<Failure> adjoint_test(const ConvCheck& check, Tensor<float, 5> Con
     for (long i = 0; i < gradient.size(); ++i)
       backwards += double{gradient.data()[i]} * (problem.*array).data()[i];
     if (is_close(backwards, forwards, limit)) return std::nullopt;
-    return Failure{.summary =
-                       fmt::format("Small cases are right, but on this larger one {} fails the adjoint test: "
-                                   "its dot product is {:.7g}, expected {:.7g} ± {:.1g}",
-                                   check.gradient->name, backwards, forwards, limit)};
+    return Failure{.summary = fmt::format(
+                       "{} {} fails the adjoint test: its dot product is {:.7g}, expected {:.7g} ± {:.1g}",
+                       where, check.gradient->name, backwards, forwards, limit)};
   });
+}
+
+}  // namespace
+
+std::optional<Failure> adjoint_test(const ConvCheck& check, Tensor<float, 5> Convolution::*array,
+                                    const ConvShape& shape) {
+  Random random(part_seed());
+  Convolution problem = random_backward_problem(shape, random);
+  if (auto failure =
+          compare_dot_products(check, array, problem, "Small cases are right, but on this larger one"))
+    return failure;
+  // Pooling and ReLU leave gradients like this, and a fast solution skips the zeros.
+  for (float& gradient : problem.output_gradient) gradient = random.integer(1, 4) == 1 ? gradient : 0;
+  return compare_dot_products(check, array, problem,
+                              "Cases with no zeros are right, but when most of output_gradient is 0,");
 }
 
 std::vector<ConvShape> plain_shapes() {

@@ -18,7 +18,8 @@ std::vector<ConvShape> windowed_shapes(int images, int channels);
 inline constexpr ConvShape large_shape{2, 5, 7, {1, 15, 12}, {1, 3, 2}, {{}, {2, 1, 2}, {1, 1, 0, 2}}};
 
 // Tests a layer that is too large for finite differences: <gradient, array> must be <output_gradient,
-// output>, where the array is the input or the filter.
+// output>, where the array is the input or the filter. The output gradient is tried with no zeros, and with
+// many.
 std::optional<Failure> adjoint_test(const ConvCheck& check, Tensor<float, 5> Convolution::*array,
                                     const ConvShape& shape);
 

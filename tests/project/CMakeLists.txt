@@ -54,9 +54,9 @@ function(convlab_test name file)
   set(settings "CONVLAB_CACHE=${PROJECT_BINARY_DIR}/test-cache"
                "CONVLAB_SKIPS=${PROJECT_BINARY_DIR}/skips/${label}/${name}.txt" ${ARGN})
   # With no record of their times, ctest starts the dearest first. Short ones last keep every core busy.
-  if(name MATCHES "^course/(mistakes|solutions)|gpu_kit|fast_build|toolkit|released_programs")
+  if(name MATCHES "^course/(mistakes|solutions)|gpu_kit|fast_build|toolkit|released_programs|run_infer|run_train")
     set_tests_properties(${name} PROPERTIES COST 100)
-  elseif(name MATCHES "_full|^(command|grade|infer|train)/")
+  elseif(name MATCHES "_full|^(command|grade|sim)/")
     set_tests_properties(${name} PROPERTIES COST 10)
   endif()
   set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 2400 FAIL_REGULAR_EXPRESSION "No tests ran"
