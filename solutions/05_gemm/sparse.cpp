@@ -2,6 +2,11 @@
 // The plain answer loads and stores a row of the output for every weight. This version computes a strip of 32
 // columns at a time, so the sums stay in registers, and it packs each strip, so the inputs stay in the cache.
 // The lesson's plot times this file. The cost is a copy, and extra code for the last columns.
+
+// For Intel's processors, g++ would put the weights of a row in a vector's lanes, and gather their inputs one
+// by one. That is eight times slower. This leaves it to vectorise the unrolled loop over the columns.
+#pragma GCC optimize("no-tree-loop-vectorize")
+
 #include <algorithm>
 
 #include "05_gemm/sparse.hpp"
