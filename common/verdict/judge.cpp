@@ -146,18 +146,10 @@ bool may_be_the_machines(Status status) {
          status != Status::over_budget && status != Status::unavailable;
 }
 
-// Builds and checks the verdict's source. False if it failed and the cache may be to blame.
-bool try_to_judge(Verdict& verdict, Device device, const Sandbox* sandbox) {
-  verdict.module.reset();
-  std::optional<ScratchFolder> witness;  // It goes if the cache does.
-  bool reuses_driver_builds = false;
+// Whatever goes wrong in `work` becomes the verdict, unless the user has cancelled it.
+void reject_on_error(Verdict& verdict, const auto& work) {
   try {
-    witness.emplace(cache_folder() / "built");
-    Recipe recipe = check_recipe(*verdict.exercise, verdict.source, device);
-    recipe.sandbox = sandbox;
-    verdict.module = build_module(recipe);
-    reuses_driver_builds = fs::exists(driver_cache(*verdict.module));
-    add_up(check_with_threads_watched(recipe, verdict), verdict);
+    work();
   } catch (const Rejection& rejection) {
     reject(verdict, rejection.failure);
   } catch (const Cancelled&) {
@@ -165,6 +157,21 @@ bool try_to_judge(Verdict& verdict, Device device, const Sandbox* sandbox) {
   } catch (const std::exception& error) {
     reject(verdict, {.status = Status::internal_error, .summary = error.what()});
   }
+}
+
+// Builds and checks the verdict's source. False if it failed and the cache may be to blame.
+bool try_to_judge(Verdict& verdict, Device device, const Sandbox* sandbox) {
+  verdict.module.reset();
+  std::optional<ScratchFolder> witness;  // It goes if the cache does.
+  bool reuses_driver_builds = false;
+  reject_on_error(verdict, [&] {
+    witness.emplace(cache_folder() / "built");
+    Recipe recipe = check_recipe(*verdict.exercise, verdict.source, device);
+    recipe.sandbox = sandbox;
+    verdict.module = build_module(recipe);
+    reuses_driver_builds = fs::exists(driver_cache(*verdict.module));
+    add_up(check_with_threads_watched(recipe, verdict), verdict);
+  });
   if (!may_be_the_machines(verdict.status())) return true;
   // They have no checksums, so they are simply made again.
   if (reuses_driver_builds && verdict.status() != Status::faulty) {
@@ -276,7 +283,7 @@ Verdict judge(const Exercise& exercise, const fs::path& work_folder, std::uint64
               const Sandbox* sandbox) {
   const Timer timer;
   Verdict verdict{.exercise = &exercise, .file = work_folder / exercise.file(), .seed = seed};
-  try {
+  reject_on_error(verdict, [&] {
     const bool uses_gpu = device == Device::gpu && exercise.is_cuda();
     const std::string gpu = uses_gpu ? require_gpu() : "";
     verdict.source = read_source(work_folder, exercise.file());
@@ -289,13 +296,7 @@ Verdict judge(const Exercise& exercise, const fs::path& work_folder, std::uint64
       judge_on(Device::gpu, verdict, sandbox);
       if (verdict.failure) require_working_gpu(gpu_trial_module());
     }
-  } catch (const Rejection& rejection) {
-    reject(verdict, rejection.failure);
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const std::exception& error) {
-    reject(verdict, {.status = Status::internal_error, .summary = error.what()});
-  }
+  });
   if (verdict.status() == Status::compile_error) {
     const std::string cause = explain_characters(verdict.source, verdict.failure->location.line);
     if (!cause.empty()) verdict.failure->diagnosis = cause;

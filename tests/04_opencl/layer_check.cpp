@@ -139,18 +139,9 @@ void suit_half(ConvCheck& values) {
     shrink(problem.filter);
     shrink(problem.bias);
   };
-  const auto allowing_rounding = [](const decltype(Mistake::result)& exact) {
-    return [exact](Convolution problem, const Extents<5>& output) {
-      Expected expected = exact(std::move(problem), output);
-      for (std::size_t i = 0; i < expected.values.size(); ++i) {
-        const double size = std::max(std::abs(expected.values[i]) + expected.limits[i], 0x1p-14);
-        expected.limits[i] += std::ldexp(0.5, std::ilogb(size) - 10);
-      }
-      return expected;
-    };
-  };
-  values.answer = allowing_rounding(values.answer);
-  for (Mistake& known : values.mistakes) known.result = allowing_rounding(known.result);
+  values = finished_by(values, [](const Convolution& /*problem*/, double& value, double& limit) {
+    limit += std::ldexp(0.5, std::ilogb(std::max(std::abs(value) + limit, 0x1p-14)) - 10);
+  });
 }
 
 std::string describe(const LayerSetup& setup) {

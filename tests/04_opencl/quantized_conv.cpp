@@ -4,27 +4,18 @@
 
 namespace convlab::opencl::quantized_conv_check {
 
-using Outputs = decltype(Mistake::result);
-
 // How exact sums become stored outputs.
-struct Finish {
+struct Requantizer {
   Quantization quantization;
   int lowest;
   Scaling scaling;
   bool saturates = true;
 
-  Outputs after(const Outputs& sums) const {
-    return [*this, sums](Convolution problem, const Extents<5>& output) {
-      Expected expected = sums(std::move(problem), output);
-      for (double& value : expected.values) {
-        const long moved =
-            long{scaling(static_cast<int>(value), quantization.multiplier, quantization.shift)} +
-            quantization.output_zero - lowest;
-        value = static_cast<double>(lowest + (saturates ? std::clamp(moved, 0L, 255L) : moved & 255));
-      }
-      std::ranges::fill(expected.limits, 0);
-      return expected;
-    };
+  void operator()(const Convolution& /*problem*/, double& value, double& limit) const {
+    const long moved = long{scaling(static_cast<int>(value), quantization.multiplier, quantization.shift)} +
+                       quantization.output_zero - lowest;
+    value = static_cast<double>(lowest + (saturates ? std::clamp(moved, 0L, 255L) : moved & 255));
+    limit = 0;
   }
 };
 
@@ -70,23 +61,23 @@ std::vector<Mistake> sum_mistakes(const Quantization& zeros) {
                   })};
 }
 
-std::vector<Mistake> finish_mistakes(const Finish& right) {
+std::vector<Mistake> finish_mistakes(const Requantizer& right) {
   std::vector<Mistake> mistakes;
   const auto add = [&](std::string diagnosis, auto alter) {
-    Finish wrong = right;
+    Requantizer wrong = right;
     alter(wrong);
-    mistakes.push_back({std::move(diagnosis), wrong.after(oracle)});
+    mistakes.push_back({std::move(diagnosis), finished_by({}, wrong).answer});
   };
   add("Outputs that do not fit in a byte wrap around, as they do in a cast. Use a saturating conversion, "
       "such as convert_uchar_sat.",
-      [](Finish& finish) { finish.saturates = false; });
-  add("OUTPUT_OFFSET is left out.", [](Finish& finish) { finish.quantization.output_zero = 0; });
+      [](Requantizer& finish) { finish.saturates = false; });
+  add("OUTPUT_OFFSET is left out.", [](Requantizer& finish) { finish.quantization.output_zero = 0; });
   add("OUTPUT_OFFSET is the zero point, not negated. Add it, and do not subtract it.",
-      [](Finish& finish) { finish.quantization.output_zero *= -1; });
+      [](Requantizer& finish) { finish.quantization.output_zero *= -1; });
   // After a long shift, too few outputs differ to tell one way of rounding from another.
   if (right.quantization.shift > 3) return mistakes;
   for (const ScalingMistake& known : scaling_mistakes())
-    add(known.diagnosis, [&](Finish& finish) { finish.scaling = known.scaling; });
+    add(known.diagnosis, [&](Requantizer& finish) { finish.scaling = known.scaling; });
   return mistakes;
 }
 
@@ -110,13 +101,10 @@ LayerCheck check_with(LayerSetup setup, const Quantization& quantization, float 
     confine(problem.input, quantization.input_zero);
     confine(problem.filter, quantization.weights_zero);
   };
-  const Finish finish{quantization, lowest};
-  check.values.answer = finish.after(oracle);
-  std::vector<Mistake>& mistakes = check.values.mistakes;
-  for (const Mistake& known : sum_mistakes(quantization)) mistakes.push_back(known);
-  std::erase_if(mistakes, [](const Mistake& known) { return !known.result; });
-  for (Mistake& known : mistakes) known.result = finish.after(known.result);
-  for (const Mistake& known : finish_mistakes(finish)) mistakes.push_back(known);
+  const Requantizer finish{quantization, lowest};
+  for (const Mistake& known : sum_mistakes(quantization)) check.values.mistakes.push_back(known);
+  check.values = finished_by(check.values, finish);
+  for (const Mistake& known : finish_mistakes(finish)) check.values.mistakes.push_back(known);
   return check;
 }
 

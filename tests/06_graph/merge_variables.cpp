@@ -203,6 +203,9 @@ const std::vector<std::string> worked_ones{
           affine.Propagate(NULL, m1, &m2); affine.Propagate(NULL, m2, &m3); affine.Propagate(NULL, m3, &m4);
           m5(0:1, 0:1) = m2; affine.Propagate(NULL, m4, &m5(2:2, 0:1));
           affine.Propagate(NULL, m5, &m6); output m6 to user)",
+    R"(matrix m1(1, 1), m2(5, 2), m3(5, 2), m4(5, 2); m1 = user input; affine.Propagate(NULL, m1, &m2);
+          m3(0:3, 0:1) = m2(1:4, 0:1); m4(0:3, 0:1) = m2(1:4, 0:1); m3(4:4, 0:1).set(1);
+          m4(4:4, 0:1).set(2); affine.Backprop(NULL, m3, [], m4, [component-pointer], NULL))",
     R"(matrix m1(4, 4), m2(3, 4), m3(1, 1); m1 = user input; m2 = m1(0:2, 0:3);
           affine.Propagate(NULL, m2, &m3); output m3 to user)",
     R"(matrix m1(4, 4), m2(1, 1), m3(4, 4); m1 = user input; m2 = m1(0:0, 0:0);

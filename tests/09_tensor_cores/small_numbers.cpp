@@ -63,31 +63,6 @@ void round_to_halves(Convolution& problem) {
   }
 }
 
-ConvCheck finished_by(ConvCheck check, const Finish& finish) {
-  const auto finished = [finish](const Convolution& problem, Expected sums) {
-    for (std::size_t i = 0; i < sums.values.size(); ++i) {
-      if (!std::isnan(sums.values[i])) finish(problem, sums.values[i], sums.limits[i]);
-    }
-    return sums;
-  };
-  const auto wrapped = [finished](decltype(Mistake::result) sums) {
-    return [finished, sums = std::move(sums)](const Convolution& problem, const Extents<5>& extents) {
-      return finished(problem, sums(problem, extents));
-    };
-  };
-  check.answer = wrapped(check.answer);
-  for (Mistake& each : check.mistakes) {
-    if (each.result) each.result = wrapped(each.result);
-    if (!each.results) continue;
-    each.results = [finished, sums = each.results](const Convolution& problem, const Extents<5>& extents) {
-      std::vector<Expected> all = sums(problem, extents);
-      for (Expected& one : all) one = finished(problem, std::move(one));
-      return all;
-    };
-  }
-  return check;
-}
-
 // A half has 11 bits, and its smallest step is 2⁻²⁴.
 void round_output(const Convolution& /*problem*/, double& value, double& limit) {
   limit += std::max((std::abs(value) + limit) * 0x1p-11, 0x1p-25);

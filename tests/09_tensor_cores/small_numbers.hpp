@@ -14,12 +14,6 @@ inline constexpr double tensor_core_growth = 4;
 // Makes the input and the filters multiples of 2⁻¹⁰, which halves hold exactly.
 void round_to_halves(Convolution& problem);
 
-// Changes a sum, and its limit, into the output that is made of it.
-using Finish = std::function<void(const Convolution& problem, double& value, double& limit)>;
-
-// The same check, with every right and mistaken result passed through `finish`.
-ConvCheck finished_by(ConvCheck check, const Finish& finish);
-
 // A Finish: one rounding to half.
 void round_output(const Convolution& problem, double& value, double& limit);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <cmath>
 #include "remote/race_report.hpp"
 #include "system/text.hpp"
 #include "tensor/random.hpp"
@@ -185,6 +186,31 @@ Mistake mistake(std::string diagnosis, const std::function<void(Convolution&)>& 
             alter(problem);
             return oracle(problem, output);
           }};
+}
+
+ConvCheck finished_by(ConvCheck check, const Finish& finish) {
+  const auto finished = [finish](const Convolution& problem, Expected sums) {
+    for (std::size_t i = 0; i < sums.values.size(); ++i) {
+      if (!std::isnan(sums.values[i])) finish(problem, sums.values[i], sums.limits[i]);
+    }
+    return sums;
+  };
+  const auto wrapped = [finished](decltype(Mistake::result) sums) {
+    return [finished, sums = std::move(sums)](const Convolution& problem, const Extents<5>& extents) {
+      return finished(problem, sums(problem, extents));
+    };
+  };
+  check.answer = wrapped(check.answer);
+  for (Mistake& each : check.mistakes) {
+    if (each.result) each.result = wrapped(each.result);
+    if (!each.results) continue;
+    each.results = [finished, sums = each.results](const Convolution& problem, const Extents<5>& extents) {
+      std::vector<Expected> all = sums(problem, extents);
+      for (Expected& one : all) one = finished(problem, std::move(one));
+      return all;
+    };
+  }
+  return check;
 }
 
 std::optional<Failure> ConvCheck::run(std::vector<ConvShape> shapes) const {

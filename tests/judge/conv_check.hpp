@@ -60,6 +60,12 @@ struct ConvCheck {
   std::string describe(const ConvShape& shape) const;
 };
 
+// Changes a sum, and its limit, into the output that is made of it.
+using Finish = std::function<void(const Convolution& problem, double& value, double& limit)>;
+
+// The same check, with every right and mistaken result passed through `finish`.
+ConvCheck finished_by(ConvCheck check, const Finish& finish);
+
 // The largest values that random_shapes() may choose.
 struct ShapeRange {
   int dimensions = 2;

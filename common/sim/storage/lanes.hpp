@@ -18,12 +18,6 @@ struct alignas(32) Words : std::array<Word, warp_size> {};
 
 inline constexpr LaneMask all_lanes = ~LaneMask{0};
 
-inline constexpr Words lane_numbers = [] {
-  Words numbers{};
-  for (Word lane = 0; lane < warp_size; ++lane) numbers[lane] = lane;
-  return numbers;
-}();
-
 inline constexpr Words lane_bits = [] {
   Words bits{};
   for (int lane = 0; lane < warp_size; ++lane) bits[lane] = 1U << lane;

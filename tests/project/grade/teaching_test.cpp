@@ -92,7 +92,8 @@ TEST_CASE("a handout has what was asked for, all that its build needs, and no an
   CHECK(!contains(files.at("Makefile"), "ctest"));
   for (const auto& [path, text] : files) {
     INFO(path);
-    for (const char* secret : {"instructor_guide", "docs/grading.md", "verbs/grade/", "convlab/code/"})
+    for (const char* secret :
+         {"instructor_guide", "quiz_page", "docs/grading.md", "verbs/grade/", "convlab/code/"})
       CHECK(!contains(path, secret));
     CHECK(!contains(text, the_course().select_one("f23").hints.back()));
   }
