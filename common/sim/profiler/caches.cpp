@@ -1,6 +1,7 @@
 #include "sim/profiler/caches.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace convlab::sim::engine {
 namespace {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include <utility>
 #include "sim/checks/costs.hpp"
 
 namespace convlab::sim::engine {

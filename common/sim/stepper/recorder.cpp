@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include <utility>
 #include "sim/checks/costs.hpp"
 #include "system/text.hpp"
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "system/text.hpp"
 
 namespace convlab {
