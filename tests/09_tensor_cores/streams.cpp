@@ -107,7 +107,7 @@ TEST_CASE("streams: one piece") {
 TEST_CASE("streams: many pieces") {
   REQUIRE(accept(check_with(2).run(
       {batch(4, 3, 4), batch(1, 4, 3), batch(5, 4, 5), batch(9, 2, 7), batch(15, 12, 13)})));
-  REQUIRE(accept(check_with(1).run({batch(7, 4, 4)})));
+  REQUIRE(accept(check_with(1).run({batch(7, 4, 4), batch(17, 2, 3)})));
 }
 
 TEST_CASE("streams: overlap") {

@@ -55,14 +55,14 @@ TEST_CASE("the vector solutions are right with narrower vectors, and with none")
   targets.emplace_back("-mssse3 -DHWY_COMPILE_ONLY_STATIC");
 #endif
   const Fixture fixture;
-  for (const std::string name :
-       {"conv_simd", "blocked_gemm", "cpu_winograd", "pointwise", "strided", "depthwise"}) {
+  for (const std::string name : {"conv_simd", "blocked_gemm", "backward_data", "backward_filter",
+                                 "cpu_winograd", "pointwise", "strided", "depthwise", "pooling"}) {
     fixture.solve(name);
-    const ConvShape shape = hardest_shape(the_course().select_one(name).algorithm.value(), 2);
+    const auto& algorithm = the_course().select_one(name).algorithm;
     for (const std::string& target : targets) {
       const std::vector<std::string> environment{"CONVLAB_TARGET_FLAGS=" + target};
       REQUIRE_SAYS(fixture.run({"check", name}, environment).output, name + "  passed");
-      require_runs_right(fixture, name, shape, 2, environment);
+      if (algorithm) require_runs_right(fixture, name, hardest_shape(*algorithm, 2), 2, environment);
     }
   }
 }
