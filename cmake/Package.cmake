@@ -23,6 +23,9 @@ file(READ packages.txt packages)
 string(REGEX REPLACE "#[^\n]*" "" packages "${packages}")
 string(REGEX REPLACE "\\[test\\].*" "" packages "${packages}")
 string(REGEX REPLACE "\\[[^]]*\\]" "" packages "${packages}")
+# Debian 13 lacks this one, and all but the search for copies works without it.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS similarity-tester)
+string(REPLACE ${CPACK_DEBIAN_PACKAGE_RECOMMENDS} "" packages "${packages}")
 string(STRIP "${packages}" packages)
 string(REGEX REPLACE "[ \n]+" ", " CPACK_DEBIAN_PACKAGE_DEPENDS "${packages}")
 

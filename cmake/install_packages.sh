@@ -7,10 +7,11 @@ set -u
 [ -z "${PIXI_PROJECT_ROOT:-}" ] || exit 0
 pixi_route="With no root and no apt, install pixi from https://pixi.sh, and use: pixi run convlab"
 
+list="$(dirname "$0")/../packages.txt"
 wanted=$(awk -v groups=" $* " '
   { sub(/#.*/, "") }
   /^\[/ { gsub(/[][]/, ""); chosen = 0; for (i = 1; i <= NF; ++i) chosen += index(groups, " " $i " "); next }
-  chosen && NF { printf "%s ", $1 }' "$(dirname "$0")/../packages.txt")
+  chosen && NF { printf "%s ", $1 }' "$list")
 
 find_missing() {
   missing=""
@@ -46,5 +47,7 @@ if [ "${INSTALL_PACKAGES:-yes}" != no ] && command -v apt-get >/dev/null && $as_
   find_missing
 fi
 [ -n "$missing" ] || exit 0
-echo "Going on without them. An administrator can run: apt-get install$missing"
+echo "Going on without these:"
+for package in $missing; do awk -v name="$package" '$1 == name { print "  " $0 }' "$list"; done
+echo "An administrator can run: apt-get install$missing"
 echo "$pixi_route"

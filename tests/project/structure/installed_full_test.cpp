@@ -74,7 +74,8 @@ TEST_CASE("a project that fetches this one gets the libraries, and nothing else"
 TEST_CASE("the package depends on what the workbook needs") {
   const std::string settings = read_file(prefix() / "CPackConfig.cmake");
   REQUIRE_SAYS(settings, "DEPENDS \"g++, cmake, ninja-build, libcli11-dev, ");
-  REQUIRE_SAYS(settings, ", similarity-tester\"");
+  REQUIRE_SAYS(settings, ", libseccomp-dev\"");
+  REQUIRE_SAYS(settings, "RECOMMENDS \"similarity-tester\"");
 }
 
 }  // namespace convlab::installed_test

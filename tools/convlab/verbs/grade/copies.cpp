@@ -164,7 +164,7 @@ std::vector<Need> CopySearch::report(const fs::path& out) const {
          {Notice::Kind::similar,
           fmt::format("The code was not compared, since {}. Other tools can read for_moss_and_jplag/.",
                       is_too_large ? fmt::format("the class has over {} students", with_commas(most_compared))
-                                   : "similarity-tester is not installed")}});
+                                   : "similarity-tester is not installed (see docs/installing.md)")}});
   } else {
     in_parallel(exercises.size(), usable_cores(), [&](std::size_t i) {
       findings[i] = alike_code(*exercises[i], files_.at(exercises[i]->id()));
