@@ -51,7 +51,8 @@ class TensorDecoder {
 
   void decode_product() {
     // wmma leaves out the types of A and B if they are half.
-    if (types_.size() == 2 && opcode_.name() == "wmma") types_.insert(types_.begin() + 1, 2, Element::f16);
+    if (types_.size() == 2 && opcode_.name() == "wmma")
+      types_ = {types_[0], Element::f16, Element::f16, types_[1]};
     if (types_.size() != 4 || operands_.size() != 4) throw unknown_instruction(opcode_);
     require_form(types_[1]);
     const Target& target = code_.module.target;
