@@ -1,6 +1,6 @@
 #include <algorithm>
-
 #include <utility>
+
 #include "conv/layer_set.hpp"
 #include "tests/09_tensor_cores/small_numbers.hpp"
 

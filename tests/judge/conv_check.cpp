@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <cmath>
+
 #include "remote/race_report.hpp"
 #include "system/text.hpp"
 #include "tensor/random.hpp"

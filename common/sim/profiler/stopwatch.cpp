@@ -2,8 +2,8 @@
 
 #include <cmath>
 #include <numbers>
-
 #include <utility>
+
 #include "sim/checks/costs.hpp"
 
 namespace convlab::sim::engine {

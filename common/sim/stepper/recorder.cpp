@@ -1,8 +1,8 @@
 #include "sim/stepper/recorder.hpp"
 
 #include <cstring>
-
 #include <utility>
+
 #include "sim/checks/costs.hpp"
 #include "system/text.hpp"
 
