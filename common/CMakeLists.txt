@@ -6,8 +6,10 @@ if(NOT CONVLAB_HAS_FORMAT)
   return()
 endif()
 
-convlab_library(system SOURCES system/files.cpp system/process.cpp system/text.cpp system/usage.cpp
+convlab_library(system SOURCES system/files.cpp system/pattern.cpp system/process.cpp system/text.cpp system/usage.cpp
                 LINK fmt::fmt Threads::Threads Iconv::Iconv)
+# std::regex takes twice as long to compile with optimisation, and is given only short texts.
+set_source_files_properties(system/pattern.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
 convlab_library(check SOURCES check/compare.cpp check/failure.cpp LINK convlab::system convlab::tensor)
 convlab_library(conv SOURCES conv/convolution.cpp conv/gradient_oracle.cpp conv/oracle.cpp conv/spot_check.cpp
                 LINK convlab::check)

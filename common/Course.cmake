@@ -4,7 +4,7 @@ convlab_library(remote SOURCES remote/child.cpp remote/post_mortem.cpp remote/ra
 
 # One library, since a few large units compile sooner than many small ones.
 convlab_glob(course_sources common/curriculum/*.cpp common/sandbox/*.cpp common/compiler/*.cpp common/verdict/*.cpp
-             common/work_folder/*.cpp)
+             common/work_folder/*.cpp common/io/json.cpp)
 convlab_library(course SOURCES ${course_sources}
                 LINK convlab::remote convlab::sim_compiler nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
                      ${DIGEST_LIBRARY} ${CMAKE_DL_LIBS})

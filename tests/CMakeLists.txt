@@ -13,6 +13,8 @@ convlab_glob(judge_sources tests/judge/*.cpp)
 list(FILTER judge_sources EXCLUDE REGEX "catch_runner|brute_force")
 convlab_library(judge SOURCES ${judge_sources} LINK convlab::catch convlab::conv convlab::remote)
 convlab_library(graph_judge SOURCES judge/brute_force.cpp LINK convlab::judge convlab::graph convlab::inference)
+# The slow loops are in the libraries below, and this level compiles a fifth sooner than -O1.
+target_compile_options(convlab_judge PUBLIC -Og)
 # The paths by which instructors' checks included these headers in 0.1.0.
 target_include_directories(convlab_judge INTERFACE . ../common/compat/checks)
 

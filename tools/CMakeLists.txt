@@ -30,6 +30,7 @@ if(CONVLAB_HAS_ARCHIVES)
   target_sources(convlab_verbs PRIVATE convlab/verbs/submit/submit.cpp)
   target_link_libraries(convlab_verbs PUBLIC convlab::archive)
 endif()
+target_compile_options(convlab_verbs PRIVATE -Og) # It compiles as quickly as -O0.
 convlab_plug_in(programs verbs)
 
 if(CONVLAB_HAS_ONNX)

@@ -1,6 +1,7 @@
 #include "compiler/cache.hpp"
 
 #include <algorithm>
+#include <fstream>
 #include <map>
 
 #include "curriculum/installation.hpp"
@@ -23,11 +24,20 @@ void drop_oldest(const fs::path& root, std::size_t entries_kept) {
   }
 }
 
-// Against accidents only, so the hash is a fast one: a precompiled header has 40 MB.
+// Against accidents only, so the hash is a fast one. A precompiled header may have 90 MB, so it is read in
+// pieces.
+std::size_t checksum(const fs::path& file) {
+  std::size_t sum = regular_file_size(file);
+  std::ifstream stream(file, std::ios::binary);
+  std::string piece(64 * 1024, '\0');
+  while (const std::size_t size = stream.read(piece.data(), std::ssize(piece)).gcount())
+    sum = 31 * sum + std::hash<std::string_view>{}({piece.data(), size});
+  return sum;
+}
+
 std::string checksums(const fs::path& entry, const std::vector<std::string>& products) {
   std::string sums;
-  for (const std::string& name : products)
-    sums += fmt::format("{:x} {}\n", std::hash<std::string>{}(read_file(entry / name)), name);
+  for (const std::string& name : products) sums += fmt::format("{:x} {}\n", checksum(entry / name), name);
   return sums;
 }
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <cstdlib>
-#include <regex>
 
+#include "system/pattern.hpp"
 #include "system/text.hpp"
 
 namespace convlab {
@@ -116,7 +116,7 @@ Failure first_error(const std::string& output, const std::string& file) {
 }
 
 std::string in_gcc_form(const std::string& output) {
-  return std::regex_replace(output, std::regex(R"(\((\d+)\): (error|warning)( #[\w-]+)?:)"), ":$1: $2:");
+  return Pattern(R"(\((\d+)\): (error|warning)( #[\w-]+)?:)").replace(output, ":$1: $2:");
 }
 
 Failure link_error(const std::string& output) {

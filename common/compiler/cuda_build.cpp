@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <regex>
-
 #include "check/failure.hpp"
 #include "compiler/cache.hpp"
 #include "compiler/compiler_output.hpp"
@@ -14,6 +12,7 @@
 #include "sim/compiler/cuda_to_ptx.hpp"
 #include "system/command_words.hpp"
 #include "system/parallel.hpp"
+#include "system/pattern.hpp"
 #include "system/text.hpp"
 
 namespace convlab {
@@ -76,9 +75,7 @@ fs::path simulator_headers() {
 // A dry run prints nvcc's settings, as `#$ NAME="-Ia" "-Ib"`.
 Words nvcc_setting(const std::string& name) {
   const std::string settings = run_step(words("nvcc --dryrun -x cu -c /dev/null"));
-  std::smatch line;
-  std::regex_search(settings, line, std::regex("#\\$ " + name + "=(.*)"));
-  Words flags = split(line.str(1), '"');
+  Words flags = split(Pattern("#\\$ " + name + "=(.*)").search(settings)[1], '"');
   std::erase_if(flags,
                 [](const std::string& flag) { return !flag.starts_with('-') || flag.ends_with("/stubs"); });
   return flags;

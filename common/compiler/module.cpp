@@ -138,10 +138,20 @@ Words opencl_link_flags() {
   return {runner, "-Xlinker", "-rpath=" + runner.parent_path().string(), "-lOpenCL"};
 }
 
+bool shares_adapter_code(const Recipe& recipe) {
+  return recipe.build == Build::checked && std::ranges::any_of(recipe.sources, is_cuda);
+}
+
+fs::path shared_adapter_code() {
+  return course_folder("common") / "cuda/shared_by_adapters.cpp";
+}
+
 fs::path compile_adapter(const Recipe& recipe, const fs::path& adapter) {
   Words flags = compile_flags(recipe.build);
   if (adapter == recipe.inner_adapter) flags.emplace_back("-Dconvlab_offers=convlab_inner_offers");
   flags.emplace_back("-g0");
+  // Each access is checked by a call, which compiles sooner than the same check written out.
+  flags.emplace_back("--param=asan-instrumentation-with-call-threshold=0");
   // The last two serve the paths by which instructors' adapters included the checks' headers in 0.1.0.
   for (const fs::path& folder :
        {course_root(), course_folder("tests"), course_folder("common") / "compat/checks"})
@@ -149,14 +159,19 @@ fs::path compile_adapter(const Recipe& recipe, const fs::path& adapter) {
   const bool has_cuda = std::ranges::any_of(recipe.sources, is_cuda);
   if (has_cuda) append(flags, cuda_header_flags(recipe.device));
   // It only passes arrays to a device.
-  if (has_cuda && recipe.build == Build::fast) flags.emplace_back("-O1");
+  if (recipe.build == Build::fast && (has_cuda || std::ranges::any_of(recipe.sources, is_opencl)))
+    flags.emplace_back("-Og");
   // A kit runs on another machine, whose processor may be older.
   if (recipe.device == Device::gpu)
     std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-march="); });
+  std::string header = recipe.build == Build::checked ? "remote/adapter.hpp" : "";
+  if (adapter == shared_adapter_code()) {
+    header.clear();  // It is compiled only once.
+  } else if (shares_adapter_code(recipe)) {
+    header = "cuda/shared_by_adapters.hpp";
+    append(flags, {"-include", header});
+  }
   try {
-    const char* header = recipe.build != Build::checked ? ""
-                         : has_cuda                     ? "cuda/device_call.hpp"
-                                                        : "remote/adapter.hpp";
     return compile({"adapter.cpp", read_file(adapter)}, flags, nullptr, header);
   } catch (Rejection& rejection) {
     Failure& failure = rejection.failure;
@@ -174,7 +189,12 @@ Module compile_and_link(const Recipe& recipe) {
     return sandbox != nullptr ? sandbox->bring_in(folder / "object.o") : folder / "object.o";
   };
   Module module{.build = recipe.build, .sandbox = sandbox};
-  std::future<fs::path> adapter = std::async(std::launch::async, compile_adapter, recipe, recipe.adapter);
+  std::vector<std::future<fs::path>> adapters;
+  for (const fs::path& adapter : {recipe.adapter, recipe.inner_adapter,
+                                  shares_adapter_code(recipe) ? shared_adapter_code() : fs::path()}) {
+    if (!adapter.empty())
+      adapters.push_back(std::async(std::launch::async, compile_adapter, recipe, adapter));
+  }
   // The sanitizers' libraries are not named: the child has them loaded already.
   Words arguments = words("-shared -o module.so");
   // The child that looks for races has an OpenMP runtime of its own.
@@ -197,12 +217,10 @@ Module compile_and_link(const Recipe& recipe) {
       module.warnings += read_file(compiled / "warnings");
     }
   } catch (const Rejection&) {
-    adapter.get();  // If that fails too, the fault is the machine's.
+    adapters.front().get();  // If that fails too, the fault is the machine's.
     throw;
   }
-  arguments.push_back(object_in(adapter.get()));
-  if (!recipe.inner_adapter.empty())
-    arguments.push_back(object_in(compile_adapter(recipe, recipe.inner_adapter)));
+  for (std::future<fs::path>& adapter : adapters) arguments.push_back(object_in(adapter.get()));
   for (const Library& library : recipe.needs) {
     if (!library.link.empty()) arguments.push_back(library.link);
   }

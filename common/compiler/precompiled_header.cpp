@@ -53,7 +53,8 @@ std::vector<std::string> precompiled_header_flags(const std::string& header,
   fs::path folder = cached(key, products, precompile, area);
   if (sandbox != nullptr) {
     const fs::path copy = sandbox->new_folder();
-    for (const std::string& name : products) copy_whole_file(folder / name, copy / name);
+    // The kernel does this copy, so the grader never holds the file in its memory.
+    for (const std::string& name : products) fs::copy_file(folder / name, copy / name);
     folder = copy;
   }
   // g++ takes the .gch in place of the file beside it.

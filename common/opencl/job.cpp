@@ -1,7 +1,7 @@
-#include <regex>
 
 #include "compiler/compiler_output.hpp"
 #include "opencl/runners.hpp"
+#include "system/pattern.hpp"
 #include "system/text.hpp"
 
 namespace convlab::opencl {
@@ -19,8 +19,8 @@ JobResult run_job(const KernelFile& file, Job job) {
 
 Failure build_error(const KernelFile& file, const Job& job, const std::string& log) {
   // PoCL writes "error:" before the place, and adds where a macro was spelled.
-  static const std::regex place_second(R"(error: (\S+:\d+:\d+)(?: <[^\n]*?>)?: )");
-  Failure failure = first_error(std::regex_replace(log, place_second, "$1: error: "), file.name);
+  static const Pattern place_second(R"(error: (\S+:\d+:\d+)(?: <[^\n]*?>)?: )");
+  Failure failure = first_error(place_second.replace(log, "$1: error: "), file.name);
   if (contains(failure.summary, "half'") && contains(failure.summary, "not allowed")) {
     failure.diagnosis =
         "Without cl_khr_fp16, half is only a type to point to. Load with vload_half, compute in float, and "

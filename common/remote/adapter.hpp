@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <typeinfo>
+#include <utility>
 
 #include "number/counted.hpp"
 #include "remote/wire.hpp"
@@ -39,6 +40,25 @@ class Argument {
   T value_;
 };
 
+/// Bytes of a request, in an allocation of just their size. A vector would set and destroy them one by one,
+/// which is slow under the sanitizers.
+class ReceivedBytes {
+ public:
+  explicit ReceivedBytes(std::string_view bytes)
+      : size_(bytes.size()), data_(size_ > 0 ? CacheLineAllocator<char>().allocate(size_) : nullptr) {
+    bytes.copy(data_, size_);
+  }
+  ReceivedBytes(ReceivedBytes&& other) noexcept
+      : size_(other.size_), data_(std::exchange(other.data_, nullptr)) {}
+  ~ReceivedBytes() { CacheLineAllocator<char>().deallocate(data_, size_); }
+  char* data() const { return data_; }
+  std::size_t size() const { return size_; }
+
+ private:
+  std::size_t size_;
+  char* data_;
+};
+
 /// A view gets an allocation of its own and of just its size, so the sanitizer sees any overrun. Even a
 /// read-only one goes back, for the judge to see that it is unchanged.
 template <class T, std::size_t Rank>
@@ -47,16 +67,14 @@ class Argument<View<T, Rank>> {
   Argument(wire::Reader& request, JudgeLink& /*judge*/)
       : extents_(request.take<Extents<Rank>>()),
         strides_(request.take<Strides<Rank>>()),
-        storage_(wire::span_of(extents_, strides_) * sizeof(T)) {
-    request.copy_to(storage_.data(), storage_.size());
-  }
+        storage_(request.take_bytes(wire::span_of(extents_, strides_) * sizeof(T))) {}
   View<T, Rank> get() { return {reinterpret_cast<T*>(storage_.data()), extents_, strides_}; }
   void write_back(wire::Writer& results) const { results.append(storage_.data(), storage_.size()); }
 
  private:
   Extents<Rank> extents_;
   Strides<Rank> strides_;
-  std::vector<char, CacheLineAllocator<char>> storage_;
+  ReceivedBytes storage_;
 };
 
 /// A callback stays with the judge, and each call of it is a question.

@@ -1,8 +1,7 @@
 #include "work_folder/progress.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "curriculum/stored_format.hpp"
+#include "io/json.hpp"
 #include "system/input_error.hpp"
 
 namespace convlab {
@@ -48,7 +47,7 @@ std::map<std::string, Record> Progress::load() const {
   std::map<std::string, Record> records;
   if (!fs::exists(file_)) return records;
   try {
-    const nlohmann::json saved = nlohmann::json::parse(read_file(file_));
+    const nlohmann::json saved = parse_json(read_file(file_));
     require_known_format(file_, saved.at("format").get<int>(), progress_format);
     for (const auto& [id, entry] : saved.at("exercises").items()) records[id] = parse_record(entry);
   } catch (const nlohmann::json::exception&) {

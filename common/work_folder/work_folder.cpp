@@ -2,14 +2,13 @@
 
 #include <unistd.h>
 
-#include <nlohmann/json.hpp>
-
 #include "compiler/cuda_build.hpp"
 #include "compiler/opencl_build.hpp"
 #include "compiler/toolchain.hpp"
 #include "curriculum/installation.hpp"
 #include "curriculum/source.hpp"
 #include "curriculum/stored_format.hpp"
+#include "io/json.hpp"
 #include "system/input_error.hpp"
 #include "system/text.hpp"
 

@@ -1,7 +1,8 @@
 #include "tests/judge/opencl_terms.hpp"
 
 #include <array>
-#include <regex>
+
+#include "system/pattern.hpp"
 
 namespace convlab {
 
@@ -21,9 +22,8 @@ std::optional<Failure> in_opencl_terms(std::optional<Failure> failure) {
       {"\\bcard\\b", "device"},
   }};
   for (const auto& [cuda, opencl] : terms) {
-    const std::regex word(cuda);
-    for (std::string* text : {&failure->summary, &failure->diagnosis})
-      *text = std::regex_replace(*text, word, opencl);
+    const Pattern word(cuda);
+    for (std::string* text : {&failure->summary, &failure->diagnosis}) *text = word.replace(*text, opencl);
   }
   return failure;
 }

@@ -11,20 +11,32 @@ endif()
 if(NOT CONVLAB_HAS_ONNX)
   list(FILTER test_files EXCLUDE REGEX "/onnx_test.cpp$")
 endif()
-convlab_program(convlab-tests ON_DEMAND SOURCES ${test_files} ${support_files}
+convlab_library(test_support SOURCES ${support_files}
                 LINK convlab::catch convlab::code convlab::conv convlab::graph convlab::inference convlab::io convlab::train util
                      $<TARGET_NAME_IF_EXISTS:convlab::grading>)
+set_target_properties(convlab_test_support PROPERTIES EXCLUDE_FROM_ALL ON)
+# The tests spend their time in other programs. With this macro, an exception fails the case and ends it.
+target_compile_options(convlab_test_support PUBLIC -O0 -DCATCH_CONFIG_FAST_COMPILE)
+# This chooses which parts of Catch2 it wants.
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Two programs, so that the quick tests do not wait for the others to compile.
+set(quick_files ${test_files})
+set(full_files ${test_files})
+list(FILTER quick_files EXCLUDE REGEX "_full_test.cpp$")
+list(FILTER full_files INCLUDE REGEX "_full_test.cpp$")
+foreach(label quick full)
+  convlab_program(${label}-tests ON_DEMAND SOURCES ${${label}_files} LINK convlab::test_support)
+  set_target_properties(${label}-tests PROPERTIES UNITY_BUILD_BATCH_SIZE 100)
+endforeach()
+
 if(CONVLAB_HAS_ONNX)
   # These tests write ONNX files in its text form.
   convlab_program(onnx-from-text ON_DEMAND SOURCES infer/onnx_from_text.cpp LINK ${ONNX_LINK})
   target_compile_definitions(onnx-from-text PRIVATE ONNX_ML=1 ONNX_NAMESPACE=onnx)
   set_target_properties(onnx-from-text PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-  add_dependencies(convlab-tests onnx-from-text)
+  add_dependencies(quick-tests onnx-from-text)
 endif()
-# They spend their time in other programs.
-target_compile_options(convlab-tests PRIVATE -O0)
-# This chooses which parts of Catch2 it wants.
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # What the tests need to know of the build, a line for each item.
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/not-built.txt" CONTENT "$<JOIN:${CONVLAB_NOT_BUILT},\n>")
@@ -41,16 +53,16 @@ configure_file("${templates}/check.cpp.in" template/check.cpp @ONLY)
 convlab_program(check-of-template ON_DEMAND SOURCES "${CMAKE_CURRENT_BINARY_DIR}/template/check.cpp" LINK convlab::judge)
 target_include_directories(check-of-template PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/template")
 
-add_custom_target(test-programs DEPENDS convlab-tests check-of-template)
-add_custom_target(full-test-programs DEPENDS test-programs gpu-check)
+add_custom_target(test-programs DEPENDS quick-tests check-of-template)
+add_custom_target(full-test-programs DEPENDS test-programs full-tests gpu-check)
 
 function(convlab_test name file)
   cmake_path(GET file STEM stem)
-  add_test(NAME ${name} COMMAND convlab-tests --filenames-as-tags "[#${stem}]" --warn NoAssertions)
   set(label quick)
   if(stem MATCHES "_full_test$")
     set(label full)
   endif()
+  add_test(NAME ${name} COMMAND ${label}-tests --filenames-as-tags "[#${stem}]" --warn NoAssertions)
   set(settings "CONVLAB_CACHE=${PROJECT_BINARY_DIR}/test-cache"
                "CONVLAB_SKIPS=${PROJECT_BINARY_DIR}/skips/${label}/${name}.txt" ${ARGN})
   # With no record of their times, ctest starts the dearest first. Short ones last keep every core busy.

@@ -2,7 +2,7 @@
 
 convlab_glob(built_at_run_time chapters/*/*.cpp solutions/*/*.cpp solutions/*/alternatives/*.cpp solutions/*/ladder/*.cpp
              tests/*/adapters/*.cpp tools/convlab/verbs/run/*/adapters/*.cpp common/peers/probe.cpp common/gpu_trial/adapter.cpp
-             common/peers/openblas_adapter.cpp benchmarks/adapters/*.cpp tests/project/graph/reader_fuzzer.cpp
+             common/peers/openblas_adapter.cpp common/cuda/shared_by_adapters.cpp benchmarks/adapters/*.cpp tests/project/graph/reader_fuzzer.cpp
              tests/project/consumer/*.cpp)
 add_library(built-at-run-time OBJECT EXCLUDE_FROM_ALL ${built_at_run_time})
 target_include_directories(built-at-run-time PRIVATE ../.. ../../chapters ../../common)
@@ -27,4 +27,4 @@ endforeach()
 convlab_warnings(built-at-run-time)
 target_compile_options(built-at-run-time PRIVATE -O0 -Wno-unused-parameter)
 add_custom_target(strict-build)
-add_dependencies(strict-build built-at-run-time convlab programs convlab-tests gpu-check mutate)
+add_dependencies(strict-build built-at-run-time convlab programs quick-tests full-tests gpu-check mutate)

@@ -1,5 +1,5 @@
-#include <nlohmann/json.hpp>
 
+#include "io/json.hpp"
 #include "system/input_error.hpp"
 #include "tests/project/support/fixture.hpp"
 #include "tools/convlab/terminal/terminal.hpp"
@@ -34,7 +34,7 @@ TEST_CASE("check and list print the promised JSON, and follow edits") {
   fixture.solve("conv1d");
   const ProcessResult checked = fixture.run({"check", "conv1d", "conv2d", "--json"});
   CHECK(checked.exit_code == 1);
-  const json verdicts = json::parse(checked.output);
+  const json verdicts = parse_json(checked.output);
   REQUIRE(verdicts.size() == 2);
   CHECK(verdicts[0]["id"] == "01_naive/conv1d");
   CHECK(verdicts[0]["status"] == "passed");
@@ -44,7 +44,7 @@ TEST_CASE("check and list print the promised JSON, and follow edits") {
   CHECK(verdicts[1]["status"] == "todo");
   REQUIRE_SAYS(verdicts[1]["message"].get<std::string>(), "conv2d.cpp");
 
-  const auto listed = [&] { return json::parse(fixture.run({"list", "--json"}).output)[1]; };
+  const auto listed = [&] { return parse_json(fixture.run({"list", "--json"}).output)[1]; };
   CHECK(listed() == json{{"id", "01_naive/conv1d"},
                          {"file", "01_naive/conv1d.cpp"},
                          {"title", "The sliding dot product"},

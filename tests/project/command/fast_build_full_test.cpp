@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
+#include "io/json.hpp"
 #include "tests/project/support/conv_files.hpp"
 
 namespace convlab::fast_build_full_test {
@@ -83,8 +83,7 @@ TEST_CASE("bench gives a row for each case and peer, draws the roofline, and set
   fixture.solve("conv_layer");
   fixture.solve("conv_simd");
   const auto timed_text = [&] {
-    return json::parse(
-               read_file(fixture.work() / ".convlab/progress.json"))["exercises"]["01_naive/conv_simd"]
+    return parse_json(read_file(fixture.work() / ".convlab/progress.json"))["exercises"]["01_naive/conv_simd"]
         .at("speed_fingerprint")
         .get<std::string>();
   };
@@ -94,7 +93,7 @@ TEST_CASE("bench gives a row for each case and peer, draws the roofline, and set
   const ProcessResult result = fixture.run({"bench", "conv_simd", "--json"});
   REQUIRE(result.succeeded());
   std::map<std::string, int> cases_of_peer;
-  for (const json& row : json::parse(result.output)) {
+  for (const json& row : parse_json(result.output)) {
     CHECK(row["id"] == "01_naive/conv_simd");
     CHECK(row["case"].is_string());
     CHECK(row["threads"] == 1);
@@ -126,7 +125,7 @@ TEST_CASE("code that skips the work only when it is timed earns nothing") {
     const ProcessResult result = fixture.run({"bench", "conv_simd"});
     REQUIRE_SAYS(result.output, "In the fast build, on resnet_64x56");
     CHECK(result.exit_code == 1);
-    CHECK(json::parse(fixture.run({"list", "--json"}).output)[5]["earned"] == 3);
+    CHECK(parse_json(fixture.run({"list", "--json"}).output)[5]["earned"] == 3);
   }
 }
 

@@ -39,7 +39,7 @@ TEST_CASE("with no card, --gpu is unavailable, and nothing is timed") {
   fixture.solve("register_tile");
   const ProcessResult checked = fixture.run({"check", "register_tile", "--gpu", "--json"}, {no_gpu});
   CHECK(checked.exit_code == 0);
-  CHECK(nlohmann::json::parse(checked.output)[0]["status"] == "unavailable");
+  CHECK(parse_json(checked.output)[0]["status"] == "unavailable");
   const ProcessResult timed = fixture.run({"bench", "register_tile", "--gpu"}, {no_gpu});
   CHECK(timed.exit_code == 0);
   REQUIRE_SAYS(timed.output, "unavailable");

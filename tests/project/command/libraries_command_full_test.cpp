@@ -1,6 +1,6 @@
 // Chapter 8's programs: run tune, and run conv --algo choose.
-#include <nlohmann/json.hpp>
 
+#include "io/json.hpp"
 #include "tests/project/support/conv_files.hpp"
 #include "tests/project/support/kernel_file.hpp"
 
@@ -17,7 +17,7 @@ TEST_CASE("run tune remembers a device's sizes, and run conv is right with them"
   const auto tune = [&](const char* option) {
     // The trials are reported first, on standard error.
     const std::string output = fixture.run({"run", "tune", "--json", option}).output;
-    return json::parse(output.substr(output.find('{')));
+    return parse_json(output.substr(output.find('{')));
   };
   fixture.solve("opencl_winograd");
   REQUIRE_SAYS(fixture.run({"run", "tune"}).output, "tuner");
@@ -29,7 +29,7 @@ TEST_CASE("run tune remembers a device's sizes, and run conv is right with them"
   CHECK(found["remembered"] == false);
   found["remembered"] = true;
   CHECK(tune("--trials=2") == found);
-  const json devices = json::parse(read_file(file))["devices"];
+  const json devices = parse_json(read_file(file))["devices"];
   CHECK(devices["another card"] == json{8, 4, 16});
   CHECK(devices[found["device"].get<std::string>()] ==
         json{found["item_tiles"], found["item_vectors"], found["vec_size"]});

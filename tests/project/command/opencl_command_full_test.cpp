@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "conv/oracle.hpp"
+#include "io/json.hpp"
 #include "tensor/random.hpp"
 #include "tests/project/support/conv_files.hpp"
 #include "tests/project/support/kernel_file.hpp"
@@ -21,7 +21,7 @@ TEST_CASE("with no platform or no such device, an exercise is unavailable, and i
     fixture.solve(exercise);
     const ProcessResult result = fixture.run({"check", exercise, "--json"}, no_platform);
     CHECK(result.exit_code == 0);
-    CHECK(nlohmann::json::parse(result.output)[0]["status"] == "unavailable");
+    CHECK(parse_json(result.output)[0]["status"] == "unavailable");
     REQUIRE_SAYS(result.output, "Install pocl-opencl-icd");
   }
   REQUIRE_SAYS(fixture.run({"doctor"}, no_platform).output, "no platform");

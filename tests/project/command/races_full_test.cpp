@@ -1,7 +1,7 @@
 // Data races in C++ exercises.
-#include <nlohmann/json.hpp>
 
 #include "curriculum/installation.hpp"
+#include "io/json.hpp"
 #include "remote/race_report.hpp"
 #include "sandbox/sandbox.hpp"
 #include "tests/project/support/fixture.hpp"
@@ -104,7 +104,7 @@ TEST_CASE("a race is faulty, with its variable and lines, on one core too") {
         run({.arguments = {"taskset", "--cpu-list", std::to_string(sched_getcpu()), convlab_program(),
                            "check", "conv1d", "--json", "--work", fixture.work()}},
             {.cpu_seconds = 120, .wall_seconds = 600});
-    REQUIRE_SAYS(nlohmann::json::parse(alone.output)[0]["message"].get<std::string>(), race.variable);
+    REQUIRE_SAYS(parse_json(alone.output)[0]["message"].get<std::string>(), race.variable);
   }
 }
 

@@ -1,8 +1,7 @@
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
 #include "curriculum/installation.hpp"
+#include "io/json.hpp"
 #include "tests/project/support/fixture.hpp"
 
 namespace convlab::run_analyze_test {
@@ -35,7 +34,7 @@ class Desk : public Fixture {
     const std::string output = analyze(text, options).output;
     INFO(output);
     REQUIRE(contains(output, "{"));
-    return nlohmann::json::parse(output.substr(output.find('{')));
+    return parse_json(output.substr(output.find('{')));
   }
 };
 

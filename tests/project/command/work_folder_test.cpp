@@ -2,10 +2,10 @@
 
 #include <future>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "curriculum/installation.hpp"
+#include "io/json.hpp"
 #include "tests/project/support/fixture.hpp"
 #include "work_folder/progress.hpp"
 

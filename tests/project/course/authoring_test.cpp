@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <regex>
 
 #include "curriculum/answers.hpp"
 #include "curriculum/installation.hpp"
+#include "system/pattern.hpp"
 #include "tests/project/support/fixture.hpp"
 #include "tests/project/support/known_mistakes.hpp"
 
@@ -51,8 +51,8 @@ TEST_CASE(
            fs::exists(course_folder("solutions") / chapter->name / "answers.md")));
     for (const Exercise& exercise : chapter->exercises) {
       INFO(exercise.id());
-      CHECK(std::regex_search(lesson, std::regex("`" + exercise.name +
-                                                 "\\.\\w+`, about \\d+ (minutes|hours) \\(an estimate\\)")));
+      CHECK(Pattern("`" + exercise.name + "\\.\\w+`, about \\d+ (minutes|hours) \\(an estimate\\)")
+                .search(lesson));
     }
   }
 }

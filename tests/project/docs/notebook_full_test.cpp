@@ -10,7 +10,7 @@ TEST_CASE(
   const ScratchFolder host;
   write_file(host.path() / "pixi.toml", "");
   fs::create_directory_symlink(course_folder("chapters"), host.path() / "chapters");
-  Json notebook = Json::parse(read_file(course_root() / "convlab.ipynb"));
+  Json notebook = parse_json<Json>(read_file(course_root() / "convlab.ipynb"));
   for (Json& cell : notebook["cells"]) {
     const std::string text = join(cell["source"].get<std::vector<std::string>>(), "");
     if (!text.starts_with("%%writefile")) continue;

@@ -1,17 +1,15 @@
 #include "curriculum/routes.hpp"
 
-#include <regex>
-
+#include "system/pattern.hpp"
 #include "tests/project/support/lesson.hpp"
 
 namespace convlab::routes_test {
 
 int minutes_for(const Exercise& exercise) {
   const std::string lesson = join(split(read_file(exercise.lesson())), " ");
-  std::smatch time;
-  REQUIRE(std::regex_search(lesson, time,
-                            std::regex("`" + exercise.name + R"(\.\w+`, about (\d+) (minutes|hours))")));
-  return std::stoi(time.str(1)) * (time.str(2) == "hours" ? 60 : 1);
+  const Match time = Pattern("`" + exercise.name + R"(\.\w+`, about (\d+) (minutes|hours))").search(lesson);
+  REQUIRE(time);
+  return std::stoi(time[1]) * (time[2] == "hours" ? 60 : 1);
 }
 
 TEST_CASE("the page of routes has each week of routes.toml, with the sum of its lessons' times") {

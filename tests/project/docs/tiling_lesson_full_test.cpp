@@ -98,7 +98,7 @@ nlohmann::json profile_of(const std::string& name) {
   INFO(output);
   REQUIRE(contains(output, "[\n"));
   const std::size_t start = output.find("[\n");
-  return nlohmann::json::parse(output.substr(start, output.rfind(']') + 1 - start));
+  return parse_json(output.substr(start, output.rfind(']') + 1 - start));
 }
 
 double each_request(const nlohmann::json& launch, const char* kind, const char* unit) {

@@ -70,7 +70,7 @@ std::string Classroom::total(const std::string& student) const {
 }
 
 Json Classroom::record(const std::string& student) const {
-  return Json::parse(output("students/" + student + "/record.json"));
+  return parse_json<Json>(output("students/" + student + "/record.json"));
 }
 
 }  // namespace convlab

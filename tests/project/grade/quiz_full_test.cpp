@@ -1,5 +1,5 @@
-#include <regex>
 
+#include "system/pattern.hpp"
 #include "tests/project/grade/classroom.hpp"
 #include "tools/convlab/verbs/grade/sheet.hpp"
 
@@ -19,10 +19,9 @@ std::vector<std::pair<std::string, std::string>> quiz(const Classroom& room, con
 }
 
 std::vector<int> numbers_in(const std::string& text, const char* pattern) {
-  std::smatch groups;
+  const Match match = Pattern(pattern).search(text);
   std::vector<int> numbers;
-  if (!std::regex_search(text, groups, std::regex(pattern))) return numbers;
-  for (std::size_t i = 1; i < groups.size(); ++i) numbers.push_back(std::stoi(groups[i]));
+  for (std::size_t i = 1; i < match.groups.size(); ++i) numbers.push_back(std::stoi(match[i]));
   return numbers;
 }
 

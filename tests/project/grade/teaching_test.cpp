@@ -1,7 +1,7 @@
-#include <regex>
 
 #include "curriculum/assignment.hpp"
 #include "curriculum/installation.hpp"
+#include "system/pattern.hpp"
 #include "tests/project/grade/classroom.hpp"
 #include "tests/project/support/known_mistakes.hpp"
 #include "tools/convlab/verbs/teach/edition.hpp"
@@ -49,17 +49,17 @@ void require_no_answer_in(const std::map<std::string, std::string>& files) {
 
 // Stands in for a whole build, which would take minutes.
 void require_every_include_in(const std::map<std::string, std::string>& files) {
-  static const std::regex include(R"re(^#include "(.+)")re");
+  static const Pattern include(R"re(^#include "(.+)")re");
   for (const auto& [path, text] : files) {
     if (path.ends_with(".md") || path.ends_with(".in")) continue;
     for (const std::string& line : split(text)) {
-      std::smatch name;
-      if (!line.starts_with("#include \"") || !std::regex_search(line, name, include)) continue;
+      const Match name = line.starts_with("#include \"") ? include.search(line) : Match{};
+      if (!name) continue;
       const std::vector<fs::path> folders{"common", "chapters", ".", "common/sim/include",
                                           fs::path(path).parent_path()};
       INFO(path << ": " << line);
       CHECK(std::ranges::any_of(folders, [&](const fs::path& folder) {
-        return files.contains((folder / name.str(1)).lexically_normal());
+        return files.contains((folder / name[1]).lexically_normal());
       }));
     }
   }
@@ -166,7 +166,7 @@ TEST_CASE("the autograder's zip has Gradescope's two scripts, and its results ke
               .succeeded());
   const std::string text = read_file(room.at("results.json"));
   CHECK(!contains(text, "987654"));
-  const Json tests = Json::parse(text)["tests"];
+  const Json tests = parse_json<Json>(text)["tests"];
   REQUIRE(tests.size() == 3);
   REQUIRE_SAYS(tests[0]["output"].get<std::string>(), "never written");
   CHECK(tests[0]["output_format"] == "text");

@@ -64,7 +64,7 @@ TEST_CASE("no trick passes a check") {
     CHECK(contains(room.feedback(name), "compile-error") == name.starts_with("oracle"));
   }
   CHECK(room.total("honest") == "2");
-  CHECK(Json::parse(room.output("grading.json")).contains("seed"));
+  CHECK(parse_json<Json>(room.output("grading.json")).contains("seed"));
 }
 
 TEST_CASE("the library that is being imitated can be neither linked nor loaded") {

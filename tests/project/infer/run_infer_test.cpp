@@ -66,7 +66,7 @@ struct InferFixture : Fixture {
     REQUIRE(actual.shape == std::vector{2, 3});
     for (long i = 0; i < expected.size(); ++i)
       CHECK(actual.values[i] == Approx(expected.data()[i]).margin(1e-4));
-    Json object = Json::parse(object_in(result.output));
+    Json object = parse_json<Json>(object_in(result.output));
     CHECK(object["top"][0]["index"] ==
           std::max_element(expected.begin(), expected.begin() + 3) - expected.begin());
     return object;

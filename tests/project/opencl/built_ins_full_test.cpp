@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <regex>
 
 #include "tensor/random.hpp"
 #include "tests/project/support/kernel_file.hpp"
@@ -69,7 +68,7 @@ std::string kernel_for(const Type& type, const Texts& expressions, Texts& writte
       if (width == 1 && contains(expression, ".x")) continue;
       for (const auto& [from, to] :
            {std::pair<const char*, std::string>("#", size), {"T", type.name}, {"M", type.mask}})
-        expression = std::regex_replace(expression, std::regex(from), to);
+        expression = replaced(expression, from, to);
       text += fmt::format(
           "{{ __typeof__({0}) r = {0}; __builtin_memcpy(out + ({1} * {2} + i) * {3}, &r, sizeof r * {4} / "
           "4); }}\n",

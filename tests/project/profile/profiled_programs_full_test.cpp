@@ -1,7 +1,7 @@
 // `convlab profile` on whole programs.
-#include <nlohmann/json.hpp>
 
 #include "curriculum/installation.hpp"
+#include "io/json.hpp"
 #include "sim/targets.hpp"
 #include "tests/project/support/fixture.hpp"
 
@@ -27,7 +27,7 @@ nlohmann::json rows_of(const std::string& chosen, const std::string& target = "a
                        const std::vector<std::string>& environment = {}) {
   const std::string output = profile(chosen, {"--json", "--target", target}, environment);
   const std::size_t start = output.find('[');
-  return nlohmann::json::parse(output.substr(start, output.rfind(']') + 1 - start));
+  return parse_json(output.substr(start, output.rfind(']') + 1 - start));
 }
 
 std::string advised_line(const nlohmann::json& row) {

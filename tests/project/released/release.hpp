@@ -16,7 +16,7 @@ class Release : public Classroom {
 
   // As the release left it, whatever has happened to the copy since.
   const std::string& original(const std::string& path) const { return files_.at(path); }
-  Json original_json(const std::string& path) const { return Json::parse(original(path)); }
+  Json original_json(const std::string& path) const { return parse_json<Json>(original(path)); }
 
   // The paths of its files below a folder, relative to that folder.
   std::vector<std::string> files_below(const std::string& folder) const {

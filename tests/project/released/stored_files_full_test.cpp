@@ -36,7 +36,8 @@ TEST_CASE("a work folder keeps its edits, backups, hints, points and speed point
     }
 
     std::map<std::string, Json> rows;
-    for (const Json& row : Json::parse(output_of({"list", "--json", "--work", work}))) rows[row["id"]] = row;
+    for (const Json& row : parse_json<Json>(output_of({"list", "--json", "--work", work})))
+      rows[row["id"]] = row;
     for (const Json& then : release.original_json("list.json")) {
       INFO(then.dump());
       const Json& now = rows.at(then["id"]);
@@ -45,7 +46,7 @@ TEST_CASE("a work folder keeps its edits, backups, hints, points and speed point
     }
     CHECK(rows.at("01_naive/conv_simd")["earned"] > the_course().select_one("conv_simd").check_points());
     check_keeps_keys(release.original_json("check.json")[0],
-                     Json::parse(output_of({"check", "conv1d", "--json", "--work", work}))[0]);
+                     parse_json<Json>(output_of({"check", "conv1d", "--json", "--work", work}))[0]);
     REQUIRE_SAYS(output_of({"hint", "conv3d", "--work", work}), "Hint 3");
 
     // The sizes are kept under the name of the device, which is another here.
@@ -55,7 +56,7 @@ TEST_CASE("a work folder keeps its edits, backups, hints, points and speed point
         split(run({{helper_path("opencl-devices")}}, {.cpu_seconds = 20}).output).front();
     tuning["devices"] = {{device, sizes}};
     release.put("work/.convlab/tuning.json", tuning.dump());
-    const Json tuned = Json::parse(object_in(output_of({"run", "tune", "--json", "--work", work})));
+    const Json tuned = parse_json<Json>(object_in(output_of({"run", "tune", "--json", "--work", work})));
     CHECK(tuned["remembered"] == true);
     CHECK(Json{tuned["item_tiles"], tuned["item_vectors"], tuned["vec_size"]} == sizes);
   });
@@ -114,7 +115,7 @@ TEST_CASE("a marked class replays, and gets the same marks when it is marked aga
       REQUIRE(fs::exists(release.at("marks/" + file)));
       if (!file.ends_with("record.json")) continue;
       const Json then = release.original_json("marks/" + file);
-      const Json now = Json::parse(read_file(release.at("marks/" + file)));
+      const Json now = parse_json<Json>(read_file(release.at("marks/" + file)));
       check_keeps_keys(then, now);
       check_keeps_keys(then["exercises"][0], now["exercises"][0]);
     }
@@ -128,7 +129,7 @@ TEST_CASE("a training run goes on from its weights, as it did in the release") {
     output_of({"run", "train", "--resume", "--out", release.at("training"), "--data", release.at("images"),
                "--threads", "1", "--work", course_folder("solutions")});
     const Json then = release.original_json("second_epoch.json");
-    const Json now = Json::parse(read_file(release.at("training/epoch_2/run.json")));
+    const Json now = parse_json<Json>(read_file(release.at("training/epoch_2/run.json")));
     CHECK(now["history"][0] == then["history"][0]);
     // Another processor rounds in another order.
     for (const char* set : {"training", "test"}) {

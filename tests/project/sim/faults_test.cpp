@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <map>
-#include <regex>
 
 #include "compiler/cuda_build.hpp"
 #include "curriculum/installation.hpp"
 #include "remote/wire.hpp"
 #include "sim/report.hpp"
+#include "system/pattern.hpp"
 #include "tests/project/support/simulated.hpp"
 
 namespace convlab::faults_test {
@@ -20,12 +20,12 @@ struct Expectation {
 };
 
 std::map<std::string, std::vector<Expectation>> read_expectations(const fs::path& file) {
-  const std::regex comment(R"(// (\w+): (error|warning) ([\w-]+): (.*))");
+  const Pattern comment(R"(// (\w+): (error|warning) ([\w-]+): (.*))");
   std::map<std::string, std::vector<Expectation>> cases;
   int number = 0;
   for (const std::string& line : split(read_file(file))) {
     ++number;
-    if (std::smatch match; std::regex_search(line, match, comment))
+    if (const Match match = comment.search(line))
       cases[match[1]].push_back({number, match[2] == "error", match[3], match[4]});
   }
   return cases;

@@ -93,8 +93,8 @@ TEST_CASE("requests are counted as the hardware's rules say, the same on every r
   CHECK(racy.report_text == simulate_file(scratch.path() / "a.cu").report_text);
 }
 
-TEST_CASE("nvcc's optimised code gives the same counts") {
-  if (!has_program("clang++") || !has_program("nvcc")) return;
+TEST_CASE("nvcc's optimised code gives the same counts", "[needs-nvcc]") {
+  if (!has_program("nvcc") || !has_program("clang++")) return;
   const json launches = simulate_text(counted_program, {"--nvcc"}).report()["launches"];
   require_counts(launches);
   // Lanes that skip a turn of the loop wait for the others. LLVM makes two loops of this one.

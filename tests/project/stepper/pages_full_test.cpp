@@ -1,7 +1,7 @@
 // The stepper's page, run in a real browser.
-#include <nlohmann/json.hpp>
 
 #include "curriculum/installation.hpp"
+#include "io/json.hpp"
 #include "tests/project/support/fixture.hpp"
 
 namespace convlab::stepper_pages_test {
@@ -41,7 +41,7 @@ Views views_of(const fs::path& page, const std::vector<std::string>& keys = {}) 
   REQUIRE(browser.succeeded());
   const std::string dumped = read_file(scratch.path() / "result");
   const std::size_t start = dumped.find("RESULT") + std::size("RESULT") - 1;
-  return nlohmann::json::parse(dumped.substr(start, dumped.rfind("RESULT") - start));
+  return parse_json(dumped.substr(start, dumped.rfind("RESULT") - start));
 }
 
 Views views_of_kernel(const std::string& kernel, const std::vector<std::string>& keys = {}) {

@@ -9,8 +9,8 @@ TEST_CASE("a test that lacks a program is skipped with its reason, and only nvcc
   const fs::path programs = scratch.path() / "bin";
   fs::create_directory(programs);
   fs::create_symlink("/bin/sh", programs / "sh");
-  const auto run_without_programs = [&](const std::string& test) {
-    return run({{prefix() / "bin/convlab-tests", "--filenames-as-tags", "[#" + test + "]"},
+  const auto run_without_programs = [&](const std::string& test, const std::string& tag = "") {
+    return run({{prefix() / "bin/quick-tests", "--filenames-as-tags", "[#" + test + "]" + tag},
                 {"PATH=" + programs.string(),
                  "CONVLAB_SKIPS=" + (scratch.path() / "skips" / test).string() + ".txt"}},
                {});
@@ -19,9 +19,9 @@ TEST_CASE("a test that lacks a program is skipped with its reason, and only nvcc
     return run({{"sh", course_root() / "cmake/report_skips.sh", scratch.path() / "skips"}, {setting}}, {});
   };
 
-  CHECK(run_without_programs("toolkit_full_test").exit_code == 77);
+  CHECK(run_without_programs("reports_test", "[needs-nvcc]").exit_code == 77);
   CHECK(report("SKIPS=fail").succeeded());
-  REQUIRE_SAYS(report("SKIPS=fail").output, "toolkit_full_test: nvcc is not in PATH");
+  REQUIRE_SAYS(report("SKIPS=fail").output, "reports_test: nvcc is not in PATH");
 
   CHECK(run_without_programs("faults_test").exit_code == 77);
   CHECK(report("SKIPS=").succeeded());

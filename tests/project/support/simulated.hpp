@@ -1,8 +1,7 @@
 // Runs `convlab sim`, and reads its report.
 #pragma once
 
-#include <nlohmann/json.hpp>
-
+#include "io/json.hpp"
 #include "tests/project/support/fixture.hpp"
 
 namespace convlab {
@@ -11,7 +10,7 @@ struct Simulated {
   ProcessResult result;
   std::string report_text;
 
-  nlohmann::json report() const { return nlohmann::json::parse(report_text); }
+  nlohmann::json report() const { return parse_json(report_text); }
 };
 
 inline Simulated simulate_file(const fs::path& file, std::vector<std::string> options = {}) {

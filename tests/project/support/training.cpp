@@ -51,7 +51,7 @@ nlohmann::json TrainingDesk::trained(std::vector<std::string> options) const {
   const ProcessResult result = train(options);
   INFO(result.output);
   REQUIRE(result.succeeded());
-  return nlohmann::json::parse(object_in(result.output));
+  return parse_json(object_in(result.output));
 }
 
 const TrainingDesk& shared_training_desk() {

@@ -1,9 +1,8 @@
 // IDX files, and a work folder that can train on them.
 #pragma once
 
-#include <nlohmann/json.hpp>
-
 #include "io/array.hpp"
+#include "io/json.hpp"
 #include "tests/project/support/fixture.hpp"
 
 namespace convlab {

@@ -1,22 +1,22 @@
 #include "tools/convlab/code/mutants.hpp"
 
 #include <map>
-#include <regex>
 
 #include "curriculum/toml_values.hpp"
+#include "system/pattern.hpp"
 
 namespace convlab {
 namespace {
 
 struct Rule {
   const char* kind;
-  std::regex pattern;
+  Pattern pattern;
   const char* replacement;
 };
 
 const std::vector<Rule>& rules() {
   const auto rule = [](const char* kind, const std::string& pattern, const char* replacement) {
-    return Rule{kind, std::regex(pattern), replacement};
+    return Rule{kind, Pattern(pattern), replacement};
   };
   const std::string index = R"((\w{1,3}))";
   const std::string condition = R"(\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))";
@@ -51,8 +51,8 @@ const std::vector<Rule>& rules() {
 
 // The line's code, with each character of a string hidden and any comment cut off.
 std::string code_of(std::string line) {
-  static const std::regex not_code(R"(^\s*#\s*include|static_assert)");
-  if (std::regex_search(line, not_code)) return "";
+  static const Pattern not_code(R"(^\s*#\s*include|static_assert)");
+  if (not_code.search(line)) return "";
   bool is_in_string = false;
   for (char& letter : line) {
     is_in_string ^= letter == '"';
@@ -75,11 +75,10 @@ std::vector<Mutant> mutants_of(const std::string& text) {
   for (std::size_t number = 0; number < lines.size(); ++number) {
     const std::string code = code_of(lines[number]);
     for (const Rule& rule : rules()) {
-      for (std::sregex_iterator match(code.begin(), code.end(), rule.pattern);
-           match != std::sregex_iterator(); ++match) {
+      for (const Match& match : rule.pattern.search_all(code)) {
         std::vector<std::string> changed = lines;
         changed[number].resize(code.size());
-        changed[number].replace(match->position(), match->length(), match->format(rule.replacement));
+        changed[number].replace(match.position, match[0].size(), match.format(rule.replacement));
         if (lines[number].starts_with(changed[number])) continue;
         std::string name = trimmed(changed[number]);
         if (const int uses = ++uses_of_name[name]; uses > 1) name += fmt::format(" #{}", uses);

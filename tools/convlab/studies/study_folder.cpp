@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <regex>
-
 #include "remote/wire.hpp"
+#include "system/pattern.hpp"
 #include "system/text.hpp"
 
 namespace convlab {
@@ -25,16 +24,15 @@ std::optional<sim::Study> StudyFolder::result() const {
 }
 
 std::vector<sim::KernelResources> ask_ptxas(const std::vector<CudaSource>& sources) {
-  static const std::regex entry("entry function '(.*)' for");
-  static const std::regex spills(R"((\d+) bytes spill stores)");
-  static const std::regex registers(R"(Used (\d+) registers)");
+  static const Pattern entry("entry function '(.*)' for");
+  static const Pattern spills(R"((\d+) bytes spill stores)");
+  static const Pattern registers(R"(Used (\d+) registers)");
   std::vector<sim::KernelResources> kernels;
   for (const std::string& line : split(ptxas_report(sources))) {
-    std::smatch match;
-    if (std::regex_search(line, match, entry)) kernels.push_back({demangled(match[1])});
+    if (const Match match = entry.search(line)) kernels.push_back({demangled(match[1])});
     if (kernels.empty() || kernels.back().registers > 0) continue;
-    if (std::regex_search(line, match, spills)) kernels.back().spilled_bytes = std::stoi(match[1]);
-    if (std::regex_search(line, match, registers)) kernels.back().registers = std::stoi(match[1]);
+    if (const Match match = spills.search(line)) kernels.back().spilled_bytes = std::stoi(match[1]);
+    if (const Match match = registers.search(line)) kernels.back().registers = std::stoi(match[1]);
   }
   return kernels;
 }

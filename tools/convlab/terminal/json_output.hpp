@@ -1,8 +1,7 @@
 // What --json prints.
 #pragma once
 
-#include <nlohmann/json.hpp>
-
+#include "io/json.hpp"
 #include "tools/convlab/terminal/terminal.hpp"
 
 namespace convlab {
@@ -16,7 +15,7 @@ inline std::string json_text(const Json& value) {
 
 // The text with U+FFFD for each such byte.
 inline std::string valid_utf8(std::string_view text) {
-  return Json::parse(json_text(text));
+  return parse_json<Json>(json_text(text));
 }
 
 inline void print_json(const Json& value) {

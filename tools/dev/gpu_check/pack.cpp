@@ -1,13 +1,12 @@
 #include <fmt/format.h>
 
-#include <regex>
-
 #include "compiler/gpu.hpp"
 #include "cuda/device_run.hpp"
 #include "curriculum/installation.hpp"
 #include "gpu_trial/trial.hpp"
 #include "remote/remote.hpp"
 #include "system/input_error.hpp"
+#include "system/pattern.hpp"
 #include "system/text.hpp"
 #include "tools/convlab/reports/verdict_text.hpp"
 #include "tools/convlab/studies/exercise_study.hpp"
@@ -36,10 +35,9 @@ void copy_to(const fs::path& from, const fs::path& to) {
 // own.
 void copy_program(const fs::path& from, const fs::path& to, const fs::path& kit) {
   copy_to(from, to);
-  static const std::regex loaded(R"(^\s*(lib(?!(?:c|m|dl|rt|pthread)\.|cu|nv)\S+) => (/.*) \()");
+  static const Pattern loaded(R"(^\s*(lib(?!(?:c|m|dl|rt|pthread)\.|cu|nv)\S+) => (/.*) \()");
   for (const std::string& line : split(run({.arguments = {"ldd", from}}, {}).output)) {
-    if (std::smatch match; std::regex_search(line, match, loaded))
-      copy_to(match.str(2), kit / "lib" / match.str(1));
+    if (const Match match = loaded.search(line)) copy_to(match[2], kit / "lib" / match[1]);
   }
 }
 

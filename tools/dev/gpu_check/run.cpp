@@ -87,7 +87,7 @@ bool run_trial(const fs::path& folder) {
   require_working_gpu(trial);
   require_working_libraries(trial);
   print("\nOne warp in shared memory\n");
-  const Json counts = Json::parse(read_file(folder / "counts.json"));
+  const Json counts = parse_json<Json>(read_file(folder / "counts.json"));
   for (const auto& [name, simulated] : counts.items()) compare_counts(folder / name, simulated);
   const ProcessResult result = sanitize("memcheck", folder / counts.begin().key());
   if (!result.succeeded())
@@ -127,9 +127,9 @@ bool run_exercise(const Exercise& exercise, const fs::path& folder, bool has_san
   const std::vector<PartResult> benchmarks = run_gpu_benchmarks(exercise, module);
   if (!all_passed(benchmarks)) return false;
   print(gpu_times_text(exercise, benchmarks));
-  if (!compare_time(exercise, module, Json::parse(read_file(folder / "estimate.json")))) return false;
+  if (!compare_time(exercise, module, parse_json<Json>(read_file(folder / "estimate.json")))) return false;
 
-  const Json counts = Json::parse(read_file(folder / "counts.json"));
+  const Json counts = parse_json<Json>(read_file(folder / "counts.json"));
   bool is_well = true;
   for (const auto& [part, simulated] : counts.items()) {
     compare_counts(folder / part, simulated);

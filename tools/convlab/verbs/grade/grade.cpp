@@ -1,10 +1,10 @@
 #include "tools/convlab/verbs/grade/grade.hpp"
 
 #include <algorithm>
-#include <regex>
 
 #include "curriculum/installation.hpp"
 #include "system/input_error.hpp"
+#include "system/pattern.hpp"
 #include "tools/convlab/verbs/grade/batch.hpp"
 #include "tools/convlab/verbs/grade/corrections.hpp"
 #include "tools/convlab/verbs/grade/decisions.hpp"
@@ -23,8 +23,7 @@ struct Shard {
 
 Shard parse_shard(const std::string& text) {
   if (text.empty()) return {};
-  std::smatch numbers;
-  if (std::regex_match(text, numbers, std::regex(R"((\d{1,5})/(\d{1,5}))"))) {
+  if (const Match numbers = Pattern(R"((\d{1,5})/(\d{1,5}))").match(text)) {
     const Shard shard{std::stoul(numbers[1]), std::stoul(numbers[2])};
     if (shard.number >= 1 && shard.number <= shard.count) return shard;
   }

@@ -1,10 +1,10 @@
 #include "tools/convlab/verbs/grade/gradebook_sheet.hpp"
 
 #include <algorithm>
-#include <regex>
 #include <span>
 
 #include "system/input_error.hpp"
+#include "system/pattern.hpp"
 #include "system/text.hpp"
 
 namespace convlab::grading {
@@ -12,22 +12,21 @@ namespace {
 
 using Columns = std::vector<std::size_t>;
 
-// std::regex recurses on each letter.
-std::string first_group(const std::string& text, const std::regex& pattern) {
-  std::smatch groups;
-  return text.size() < 1000 && std::regex_match(text, groups, pattern) ? groups.str(1) : "";
+// A Pattern recurses on each letter.
+std::string first_group(const std::string& text, const Pattern& pattern) {
+  return text.size() < 1000 ? pattern.match(text)[1] : "";
 }
 
 // The number in "Participant 123", in any language. It must not be several fields, split by the wrong
 // separator.
 std::string participant_in(const std::string& text) {
-  static const std::regex pattern(R"([^\d,;\t]+(\d+))");
+  static const Pattern pattern(R"([^\d,;\t]+(\d+))");
   return first_group(text, pattern);
 }
 
 // "Homework 1 (5501)" gives "homework 1". A column that is no assignment's gives nothing.
 std::string assignment_in(const std::string& heading) {
-  static const std::regex pattern(R"(([^]*\S)[ _]*\(\d+\))");
+  static const Pattern pattern(R"(([^]*\S)[ _]*\(\d+\))");
   return lower_case(first_group(heading, pattern));
 }
 
@@ -165,7 +164,7 @@ class GradebookReader {
   std::optional<std::size_t> last_text(const std::vector<SheetRow>& students) const {
     const std::size_t last = sheet_.headings.size() - 1;
     const auto is_no_date = [&](const SheetRow& row) {
-      static const std::regex date(R"((-|.*\d{4}.*\d[:.]\d\d.{0,5}))");
+      static const Pattern date(R"((-|.*\d{4}.*\d[:.]\d\d.{0,5}))");
       return field_at(row, last).size() > 80 || first_group(field_at(row, last), date).empty();
     };
     return last >= sheet_.mark_column + 3 && std::ranges::any_of(students, is_no_date) ? std::optional(last)
@@ -250,7 +249,7 @@ class GradebookReader {
 }  // namespace
 
 std::string canvas_id_in(const std::string& text) {
-  static const std::regex pattern(R"('?0*(\d+)(?:[.,]00?)?)");
+  static const Pattern pattern(R"('?0*(\d+)(?:[.,]00?)?)");
   return first_group(text, pattern);
 }
 

@@ -7,7 +7,7 @@ namespace convlab::grading {
 
 History::History(const fs::path& out) : file_(out / "history.json"), parts_({{"format", stored_format}}) {
   if (!fs::exists(file_)) return;
-  parts_ = nlohmann::json::parse(read_file(file_), nullptr, false);
+  parts_ = parse_json(read_file(file_), BadJson::is_discarded);
   if (!parts_.is_object() || !parts_["format"].is_number_integer())
     throw InputError(
         "{} is damaged: delete it, and every entry in the gradebook will be kept as if it were yours",

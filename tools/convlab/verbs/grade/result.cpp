@@ -50,7 +50,7 @@ Result result_from(const Json& json) {
 }
 
 Json read_stored(const fs::path& file) {
-  Json json = Json::parse(read_file(file), nullptr, false);
+  Json json = parse_json<Json>(read_file(file), BadJson::is_discarded);
   if (!json.is_object() || !json["format"].is_number())
     throw InputError("{} is damaged, or was not made by convlab grade", display_path(file));
   require_known_format(file, json["format"], stored_format);

@@ -1,10 +1,10 @@
 #include "tools/convlab/verbs/grade/sheet.hpp"
 
 #include <algorithm>
-#include <regex>
 #include <utility>
 
 #include "system/input_error.hpp"
+#include "system/pattern.hpp"
 #include "system/process.hpp"
 #include "system/text.hpp"
 
@@ -87,17 +87,17 @@ std::optional<std::size_t> column_called(const SheetRow& row,
 }
 
 std::optional<SheetNumber> number_in(const std::string& text) {
-  static const std::regex plain(R"((\d+)()(?:([.,])(\d+))?)");
-  static const std::regex grouped(R"(([1-9]\d{0,2}([., '])\d{3}(?:\2\d{3})*)(?:(?!\2)([.,])(\d+))?)");
+  static const Pattern plain(R"((\d+)()(?:([.,])(\d+))?)");
+  static const Pattern grouped(R"(([1-9]\d{0,2}([., '])\d{3}(?:\2\d{3})*)(?:(?!\2)([.,])(\d+))?)");
   const std::string spaced = replaced(replaced(text, "\u00A0", " "), "\u202F", " ");
-  std::smatch parts;
   if (spaced.size() > longest_number) return std::nullopt;
-  const bool is_grouped = std::regex_match(spaced, parts, grouped);
-  const bool is_ambiguous = is_grouped && std::regex_match(spaced, plain);
-  if (!is_grouped && !std::regex_match(spaced, parts, plain)) return std::nullopt;
-  const std::string whole = is_grouped ? replaced(parts[1], parts.str(2), "") : parts.str(1);
-  return SheetNumber{std::stod(whole + "." + parts.str(4)), parts[3].matched ? *parts[3].first : '\0',
-                     is_ambiguous};
+  const Match as_plain = plain.match(spaced);
+  const Match as_grouped = grouped.match(spaced);
+  const Match& parts = as_grouped ? as_grouped : as_plain;
+  if (!parts) return std::nullopt;
+  const std::string whole = as_grouped ? replaced(parts[1], parts[2], "") : parts[1];
+  return SheetNumber{std::stod(whole + "." + parts[4]), parts.has(3) ? parts[3].front() : '\0',
+                     as_grouped && as_plain};
 }
 
 std::string sheet_line(const std::vector<std::string>& fields) {

@@ -97,7 +97,7 @@ void write_student_folder(Outputs& outputs, const Marks& marks, const std::strin
 std::optional<Notice> change_since_record(const fs::path& folder, const Marks& marks,
                                           const Assignment& assignment) {
   if (!fs::exists(folder / "record.json")) return std::nullopt;
-  const Json record = Json::parse(read_file(folder / "record.json"), nullptr, false);
+  const Json record = parse_json<Json>(read_file(folder / "record.json"), BadJson::is_discarded);
   if (!record.is_object() || !record.value("total", Json()).is_number()) return std::nullopt;
   const std::string before = out_of(record["total"].get<double>(), record.value("max_total", 0.0));
   const std::string now =

@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <nlohmann/json.hpp>
-
+#include "io/json.hpp"
 #include "tools/convlab/code/functions.hpp"
 
 namespace convlab::quiz {
@@ -55,7 +54,7 @@ class ArgumentReader {
 std::vector<int> inner_extents(const std::string& description) {
   std::vector<int> extents;
   if (description.empty()) return extents;
-  nlohmann::json type = nlohmann::json::parse(description).at("type");
+  nlohmann::json type = parse_json(description).at("type");
   for (; type.at("kind") == "array"; type = nlohmann::json(type.at("of")))
     extents.push_back(type.at("bytes").get<int>() / std::max(type.at("of").at("bytes").get<int>(), 1));
   if (!extents.empty()) extents.erase(extents.begin());
@@ -75,11 +74,10 @@ std::optional<KernelSetting> setting_of(const sim::Recording& recording, const B
   for (const std::string& parameter : kernel->parameters) {
     const auto variable =
         std::ranges::find_if(recording.variables, [&](const sim::Recording::Variable& each) {
-          return nlohmann::json::parse(each.description).at("name") == parameter;
+          return parse_json(each.description).at("name") == parameter;
         });
     if (variable == recording.variables.end()) return std::nullopt;
-    arguments.read(parameter, nlohmann::json::parse(variable->description).at("type"),
-                   4 * variable->first_word);
+    arguments.read(parameter, parse_json(variable->description).at("type"), 4 * variable->first_word);
   }
   // An argument or a component that the file never uses would only be in the way.
   std::erase_if(arguments.numbers, [&](const std::string& number) {

@@ -1,8 +1,7 @@
 #include "tools/convlab/verbs/sim/missing_feature.hpp"
 
-#include <regex>
-
 #include "sim/source_text.hpp"
+#include "system/pattern.hpp"
 #include "system/text.hpp"
 
 namespace convlab {
@@ -10,8 +9,7 @@ namespace {
 
 // The first group of a pattern, or nothing.
 std::string captured(const std::string& text, const char* pattern) {
-  std::smatch match;
-  return std::regex_search(text, match, std::regex(pattern)) ? match.str(1) : "";
+  return Pattern(pattern).search(text)[1];
 }
 
 // With no toolkit such a header is not found, and with one it clashes with ours.
@@ -53,14 +51,15 @@ struct Diagnostic {
 
 // The first error, after the inclusions that lead to it and before its notes.
 std::vector<Diagnostic> around_first_error(const std::string& output) {
-  static const std::regex diagnostic(R"(^(.+):(\d+):\d+: (?:fatal )?(error|note|warning): (.*))");
-  static const std::regex inclusion(R"(^In file included from ([^<].*):(\d+):$)");
+  static const Pattern diagnostic(R"(^(.+):(\d+):\d+: (?:fatal )?(error|note|warning): (.*))");
+  static const Pattern inclusion(R"(^In file included from ([^<].*):(\d+):$)");
   std::vector<Diagnostic> found;
   bool has_error = false;
   for (const std::string& whole : split(output)) {
     const std::string line = whole.substr(0, 2000);
-    std::smatch match;
-    if (!std::regex_search(line, match, diagnostic) && !std::regex_search(line, match, inclusion)) continue;
+    Match match = diagnostic.search(line);
+    if (!match) match = inclusion.search(line);
+    if (!match) continue;
     if (has_error && match[3] != "note") break;
     if (match[3] == "warning") found.clear();
     has_error |= match[3] == "error";

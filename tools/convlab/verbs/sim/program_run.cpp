@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <future>
-#include <regex>
 
 #include "compiler/compiler_output.hpp"
 #include "compiler/cuda_build.hpp"
@@ -10,6 +9,7 @@
 #include "remote/wire.hpp"
 #include "sim/source_text.hpp"
 #include "system/input_error.hpp"
+#include "system/pattern.hpp"
 #include "system/text.hpp"
 #include "tools/convlab/studies/study_folder.hpp"
 #include "tools/convlab/terminal/activity.hpp"
@@ -41,19 +41,17 @@ CudaSource source_of(const std::string& file, const ProgramOptions& options) {
 
 // The compilers' warnings of what would not build for a real GPU.
 std::vector<sim::Finding> portability_findings(const std::string& warnings) {
-  static const std::regex warning(
+  static const Pattern warning(
       R"(^(.+):(\d+):\d+: warning: (?:(.*) is deprecated: )?(nvcc .*?)(?: \[-W.*)?$)");
   std::vector<sim::Finding> findings;
   for (const std::string& line : split(warnings)) {
-    std::smatch match;
-    if (!contains(line, "nvcc ") || !std::regex_search(line, match, warning) ||
-        sim::is_library_file(match[1]))
-      continue;
+    const Match match = contains(line, "nvcc ") ? warning.search(line) : Match{};
+    if (!match || sim::is_library_file(match[1])) continue;
     const sim::Finding finding{
         .kind = "not-portable",
         .is_error = false,
         .place = {match[1], std::stoi(match[2])},
-        .message = fmt::format("{}{}{}.", match.str(3), match[3].matched ? ": " : "", match.str(4))};
+        .message = fmt::format("{}{}{}.", match[3], match.has(3) ? ": " : "", match[4])};
     if (std::ranges::count(findings, finding.place, &sim::Finding::place) == 0) findings.push_back(finding);
   }
   return findings;

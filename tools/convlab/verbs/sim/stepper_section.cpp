@@ -32,7 +32,7 @@ std::vector<sim::Place> lines_near(const std::vector<sim::Place>& places) {
 }
 
 Json description_in(const std::string& text) {
-  return text.empty() ? Json() : Json::parse(valid_utf8(text));
+  return text.empty() ? Json() : parse_json<Json>(valid_utf8(text));
 }
 
 // The modules become one, so that the page needs no other file. Each comes after those that it imports.

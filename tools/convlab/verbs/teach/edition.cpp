@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <regex>
 
 #include "curriculum/installation.hpp"
+#include "system/pattern.hpp"
 #include "system/text.hpp"
 
 namespace convlab {
@@ -81,14 +81,12 @@ class Edition {
 
   // A link to a page that is left out becomes plain text.
   void drop_dead_links() {
-    static const std::regex link(R"(\[([^\]]+)\]\(([^)#:]+\.md)[^)]*\))");
+    static const Pattern link(R"(\[([^\]]+)\]\(([^)#:]+\.md)[^)]*\))");
     for (auto& [path, text] : files) {
       if (!path.ends_with(".md")) continue;
-      const std::string original = text;
-      for (std::sregex_iterator each(original.begin(), original.end(), link); each != std::sregex_iterator();
-           ++each) {
-        const fs::path target = (fs::path(path).parent_path() / each->str(2)).lexically_normal();
-        if (!files.contains(target)) text = replaced(text, each->str(), each->str(1));
+      for (const Match& each : link.search_all(text)) {
+        const fs::path target = (fs::path(path).parent_path() / each[2]).lexically_normal();
+        if (!files.contains(target)) text = replaced(text, each[0], each[1]);
       }
     }
   }

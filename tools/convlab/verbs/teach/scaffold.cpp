@@ -1,7 +1,7 @@
-#include <regex>
 
 #include "curriculum/installation.hpp"
 #include "system/input_error.hpp"
+#include "system/pattern.hpp"
 #include "system/text.hpp"
 #include "tools/convlab/terminal/terminal.hpp"
 #include "tools/convlab/verbs/teach/edition.hpp"
@@ -19,7 +19,7 @@ std::string as_title(const std::string& name) {
 
 // An existing chapter by any of its selectors, or else the name of a new one.
 std::string chapter_called(const Course& course, const std::string& name) {
-  if (std::regex_match(name, std::regex(R"(\d\d_[a-z][a-z0-9_]*)"))) {
+  if (Pattern(R"(\d\d_[a-z][a-z0-9_]*)").match(name)) {
     for (const Chapter& chapter : course.chapters()) {
       if (chapter.name != name && chapter.name.starts_with(name.substr(0, 3)))
         throw InputError("chapter {} is {}: use that, or a new number", name.substr(0, 2), chapter.name);
@@ -45,8 +45,9 @@ std::string with_section(const std::string& lesson, const std::string& section) 
 }  // namespace
 
 Exit scaffold(const std::string& id) {
-  std::smatch parts;
-  if (id.size() > 100 || !std::regex_match(id, parts, std::regex(R"(([^/]+)/([a-z][a-z0-9]*(_[a-z0-9]+)*))")))
+  const Match parts =
+      id.size() <= 100 ? Pattern(R"(([^/]+)/([a-z][a-z0-9]*(_[a-z0-9]+)*))").match(id) : Match{};
+  if (!parts)
     throw InputError("name it as CHAPTER/NAME, such as 01_naive/box_blur, in small letters, digits and _");
   if (!runs_from_checkout() || !fs::exists(course_folder("solutions")))
     throw InputError("a new exercise must be built with the course: run this in a full checkout");

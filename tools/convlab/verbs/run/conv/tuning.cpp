@@ -41,7 +41,7 @@ fs::path tuning_file(const WorkFolder& folder) {
 // A damaged file counts as empty: it holds nothing that cannot be found again.
 Json read_tunings(const WorkFolder& folder) {
   const fs::path file = tuning_file(folder);
-  Json all = fs::exists(file) ? Json::parse(read_file(file), nullptr, false) : Json();
+  Json all = fs::exists(file) ? parse_json<Json>(read_file(file), BadJson::is_discarded) : Json();
   if (all.is_object() && all["format"].is_number()) require_known_format(file, all["format"], tuning_format);
   return all.is_object() && all["devices"].is_object()
              ? all

@@ -1,10 +1,10 @@
 #include "tools/convlab/verbs/run/infer/hub.hpp"
 
 #include <map>
-#include <nlohmann/json.hpp>
 
 #include "curriculum/digest.hpp"
 #include "curriculum/installation.hpp"
+#include "io/json.hpp"
 #include "system/input_error.hpp"
 #include "system/process.hpp"
 #include "tools/convlab/terminal/terminal.hpp"
@@ -99,7 +99,7 @@ fs::path fetched_model(const std::string& name) {
 
 std::vector<std::string> imagenet_labels(bool may_download) {
   if (!may_download && !holds(place_of(labels_file), labels_file)) return {};
-  const nlohmann::json names = nlohmann::json::parse(read_file(fetched(labels_file))).at("id2label");
+  const nlohmann::json names = parse_json(read_file(fetched(labels_file))).at("id2label");
   std::vector<std::string> labels(names.size());
   for (std::size_t i = 0; i < labels.size(); ++i) labels[i] = names.at(std::to_string(i));
   return labels;

@@ -14,7 +14,7 @@ Safetensors::Safetensors(fs::path file)
   std::uint64_t length = 0;
   std::memcpy(&length, bytes_.data(), std::min(sizeof length, bytes_.size()));
   if (bytes_.size() >= sizeof length && length <= bytes_.size() - sizeof length) {
-    header_ = nlohmann::json::parse(std::string_view(bytes_).substr(sizeof length, length), nullptr, false);
+    header_ = parse_json(std::string_view(bytes_).substr(sizeof length, length), BadJson::is_discarded);
     data_ = std::string_view(bytes_).substr(sizeof length + length);
   }
   if (!header_.is_object())

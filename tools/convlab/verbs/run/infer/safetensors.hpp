@@ -1,8 +1,7 @@
 // A file of named arrays, as Hugging Face keeps weights.
 #pragma once
 
-#include <nlohmann/json.hpp>
-
+#include "io/json.hpp"
 #include "system/files.hpp"
 #include "tensor/tensor.hpp"
 

@@ -1,10 +1,9 @@
 // The weights' names and sizes give the depth and the widths, so one function serves a whole family.
 #include "tools/convlab/verbs/run/infer/timm.hpp"
 
-#include <regex>
-
 #include "inference/builder.hpp"
 #include "system/input_error.hpp"
+#include "system/pattern.hpp"
 #include "system/process.hpp"
 #include "tools/convlab/verbs/run/infer/safetensors.hpp"
 
@@ -109,10 +108,11 @@ Preprocessing preprocessing_of(const nlohmann::json& settings, const fs::path& f
 TimmModel read_timm(const fs::path& folder, const std::optional<Extents<4>>& input) {
   const fs::path file = folder / "config.json";
   try {
-    const auto config = nlohmann::json::parse(read_file(file, 16 * mebibyte));
+    const auto config = parse_json(read_file(file, 16 * mebibyte));
     const std::string architecture = config.at("architecture");
-    const bool is_resnet = std::regex_match(architecture.substr(0, 100),
-                                            std::regex(R"(resnet\d+|wide_resnet\d+_2|resnext\d+_\d+x\d+d)"));
+    const bool is_resnet = Pattern(R"(resnet\d+|wide_resnet\d+_2|resnext\d+_\d+x\d+d)")
+                               .match(architecture.substr(0, 100))
+                               .has(0);
     if (!is_resnet && !architecture.starts_with("mobilenetv2_"))
       throw InputError(
           "{} is for {}. A folder may hold a ResNet, a ResNeXt or a MobileNetV2: export any other network to "

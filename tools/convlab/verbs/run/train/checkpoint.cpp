@@ -112,7 +112,7 @@ void save_checkpoint(const fs::path& run, const Model& model, const Checkpoint& 
 Record read_record(const fs::path& checkpoint) {
   const fs::path file = checkpoint / "run.json";
   try {
-    const auto json = nlohmann::json::parse(read_file(file));
+    const auto json = parse_json(read_file(file));
     require_known_format(file, json.at("format").get<int>(), record_format);
     auto record = json.get<Record>();
     if (checkpoint.filename() != fmt::format("epoch_{}", record.history.size()))

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <regex>
 #include <set>
 #include <utility>
 
 #include "io/idx.hpp"
 #include "system/input_error.hpp"
+#include "system/pattern.hpp"
 #include "system/text.hpp"
 
 namespace convlab::train {
@@ -18,7 +18,7 @@ constexpr int most_classes = 1000;
 constexpr int deepest_folder = 2;
 
 // The matches that lie least deep. torchvision keeps its files in FashionMNIST/raw.
-std::set<fs::path> files_matching(const fs::path& folder, const std::regex& pattern) {
+std::set<fs::path> files_matching(const fs::path& folder, const Pattern& pattern) {
   std::set<fs::path> found;
   std::vector<fs::path> level{folder};
   for (int depth = 0; depth <= deepest_folder && found.empty(); ++depth) {
@@ -27,7 +27,7 @@ std::set<fs::path> files_matching(const fs::path& folder, const std::regex& patt
            fs::directory_iterator(parent, fs::directory_options::skip_permission_denied)) {
         if (std::error_code unknown; entry.is_directory(unknown)) {
           level.push_back(entry.path());
-        } else if (std::regex_match(entry.path().filename().string(), pattern)) {
+        } else if (pattern.match(entry.path().filename())) {
           found.insert(entry.path());
         }
       }
@@ -38,10 +38,10 @@ std::set<fs::path> files_matching(const fs::path& folder, const std::regex& patt
 
 // Downloads differ in their names: emnist-digits-test-images-idx3-ubyte, t10k-images.idx3-ubyte (1).gz.
 fs::path find_file(const fs::path& folder, bool is_training, const std::string& content) {
-  const std::regex pattern(
+  const Pattern pattern(
       fmt::format(R"(([^.].*)?({})[-_. ]{}([-_. ]idx\d([-_. ][a-z]+)?|\.idx)?( ?\(\d+\))?(\.gz)?)",
                   is_training ? "train" : "t10k|test", content),
-      std::regex::icase);
+      Pattern::Case::ignored);
   std::set<fs::path> found = files_matching(folder, pattern);
   // An archive is often left beside what was unpacked from it.
   for (const fs::path& path : std::set(found)) found.erase(path.string() + ".gz");
