@@ -138,8 +138,8 @@ Words opencl_link_flags() {
   return {runner, "-Xlinker", "-rpath=" + runner.parent_path().string(), "-lOpenCL"};
 }
 
-bool shares_adapter_code(const Recipe& recipe) {
-  return recipe.build == Build::checked && std::ranges::any_of(recipe.sources, is_cuda);
+bool has_cuda(const Recipe& recipe) {
+  return std::ranges::any_of(recipe.sources, is_cuda);
 }
 
 fs::path shared_adapter_code() {
@@ -156,18 +156,17 @@ fs::path compile_adapter(const Recipe& recipe, const fs::path& adapter) {
   for (const fs::path& folder :
        {course_root(), course_folder("tests"), course_folder("common") / "compat/checks"})
     flags.push_back("-I" + folder.string());
-  const bool has_cuda = std::ranges::any_of(recipe.sources, is_cuda);
-  if (has_cuda) append(flags, cuda_header_flags(recipe.device));
+  if (has_cuda(recipe)) append(flags, cuda_header_flags(recipe.device));
   // It only passes arrays to a device.
-  if (recipe.build == Build::fast && (has_cuda || std::ranges::any_of(recipe.sources, is_opencl)))
+  if (recipe.build == Build::fast && (has_cuda(recipe) || std::ranges::any_of(recipe.sources, is_opencl)))
     flags.emplace_back("-Og");
   // A kit runs on another machine, whose processor may be older.
   if (recipe.device == Device::gpu)
     std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-march="); });
-  std::string header = recipe.build == Build::checked ? "remote/adapter.hpp" : "";
+  std::string header = "remote/adapter.hpp";
   if (adapter == shared_adapter_code()) {
     header.clear();  // It is compiled only once.
-  } else if (shares_adapter_code(recipe)) {
+  } else if (has_cuda(recipe)) {
     header = "cuda/shared_by_adapters.hpp";
     append(flags, {"-include", header});
   }
@@ -190,8 +189,8 @@ Module compile_and_link(const Recipe& recipe) {
   };
   Module module{.build = recipe.build, .sandbox = sandbox};
   std::vector<std::future<fs::path>> adapters;
-  for (const fs::path& adapter : {recipe.adapter, recipe.inner_adapter,
-                                  shares_adapter_code(recipe) ? shared_adapter_code() : fs::path()}) {
+  for (const fs::path& adapter :
+       {recipe.adapter, recipe.inner_adapter, has_cuda(recipe) ? shared_adapter_code() : fs::path()}) {
     if (!adapter.empty())
       adapters.push_back(std::async(std::launch::async, compile_adapter, recipe, adapter));
   }
@@ -202,13 +201,13 @@ Module compile_and_link(const Recipe& recipe) {
   Words flags = compile_flags(recipe.build);
   flags.emplace_back("-DCONVLAB_EXERCISE_FILE");
   if (recipe.is_for_debugger) flags.emplace_back("-g2");
-  const bool is_everyday = recipe.build == Build::checked && !recipe.is_for_debugger;
   try {
     for (const Source& source : recipe.sources) {
-      const fs::path compiled = is_cuda(source)     ? compile_kernels(source, recipe)
-                                : is_opencl(source) ? embed_kernels(source, sandbox)
-                                                    : compile(source, flags, sandbox,
-                                                              is_everyday ? opening_header(source.text) : "");
+      const fs::path compiled =
+          is_cuda(source) ? compile_kernels(source, recipe)
+          : is_opencl(source)
+              ? embed_kernels(source, sandbox)
+              : compile(source, flags, sandbox, recipe.is_for_debugger ? "" : opening_header(source.text));
       const std::string object = read_file(compiled / "object.o");
       reject_inspection_calls(source, object);
       module.starts_threads |= !is_cuda(source) && !is_opencl(source) && starts_threads(object);
@@ -224,7 +223,7 @@ Module compile_and_link(const Recipe& recipe) {
   for (const Library& library : recipe.needs) {
     if (!library.link.empty()) arguments.push_back(library.link);
   }
-  if (std::ranges::any_of(recipe.sources, is_cuda)) append(arguments, cuda_link_flags(recipe.device));
+  if (has_cuda(recipe)) append(arguments, cuda_link_flags(recipe.device));
   if (std::ranges::any_of(recipe.sources, is_opencl) || std::ranges::count(arguments, "-lOpenCL") > 0)
     append(arguments, opencl_link_flags());
   const auto link = [&](const fs::path& folder) {

@@ -48,7 +48,7 @@ std::vector<std::string> precompiled_header_flags(const std::string& header,
     precompile_by(Words{compiler()} + flags + words("header.hpp -o header.hpp.gch"), folder);
   };
   // Each takes about 40 MB.
-  constexpr CacheArea area{.name = "headers", .entries_kept = 6};
+  constexpr CacheArea area{.name = "headers", .entries_kept = 8};
   const Words products{"header.hpp", "header.hpp.gch"};
   fs::path folder = cached(key, products, precompile, area);
   if (sandbox != nullptr) {

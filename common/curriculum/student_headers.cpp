@@ -12,6 +12,7 @@ namespace {
 
 // The name in `#include "name"` or `#include <name>`, or nothing.
 std::string included_name(std::string line) {
+  if (line.find('#') == std::string::npos) return {};
   std::erase_if(line, [](char letter) { return letter == ' ' || letter == '\t'; });
   const std::string_view directive = "#include";
   if (!line.starts_with(directive) || line.size() == directive.size()) return {};
