@@ -120,13 +120,13 @@ void time_plane(benchmark::State& state, int side) {
   // Past this, the unrolled plane is over 200 MB.
   if (side <= 15) contest.enter("conv_gemm");
   FftwConvolution fftw(gemm::tile_for(side, plane_side - side + 1));
-  contest.runners.emplace_back("the same on FFTW", [&] {
+  contest.runners.emplace_back("overlap-save on FFTW", [&] {
     fftw.run(as_plane(contest.problem.input.view()), as_plane(contest.problem.filter.view()),
              as_plane(contest.output.view()));
   });
   const auto best = contest.run(state);
   for (const auto& [name, work] : contest.runners) crossover.add(name, side, 1e3 * best.at(name));
-  ratios.add("fft_conv / the same on FFTW", best.at("the same on FFTW") / best.at("fft_conv"));
+  ratios.add("fft_conv / overlap-save on FFTW", best.at("overlap-save on FFTW") / best.at("fft_conv"));
 }
 
 }  // namespace
