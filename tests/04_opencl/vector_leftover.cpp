@@ -65,6 +65,9 @@ TEST_CASE("vector_leftover: the leftover") {
     const int Q = size * random.integer(1, 2) + random.integer(1, size - 1);
     REQUIRE(accept(check_for(size).run({layer({2, 2}, {3, Q}, {2, 3}, {1, 1})})));
   }
+  // From tap to tap, each border passes through every component of the longest vector. In the middle
+  // row, a load of a whole vector stays inside the tensor.
+  REQUIRE(accept(check_for(16).run({layer({1, 1}, {3, 18}, {1, 16}, {0, 15})})));
 }
 
 TEST_CASE("vector_leftover: weights loaded once") {
