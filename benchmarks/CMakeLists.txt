@@ -33,7 +33,7 @@ foreach(file IN LISTS benchmark_files)
   # A peer's own glue must not hold it back.
   target_compile_options(${name} PRIVATE -O3)
   add_dependencies(strict-build ${name})
-  # Left to itself, OpenBLAS picks its best kernel.
+  # These settings could give OpenBLAS a slower kernel.
   list(APPEND run_each COMMAND ${CMAKE_COMMAND} -E env --unset=OPENBLAS_CORETYPE --unset=OPENBLAS_L2_SIZE
        OPENBLAS_NUM_THREADS=1 $<TARGET_FILE:${name}>)
 endforeach()

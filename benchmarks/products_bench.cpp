@@ -118,6 +118,7 @@ void time_sparse(benchmark::State& state, int percent) {
 int main(int argc, char** argv) try {
   using namespace convlab;
   benchmark::Initialize(&argc, argv);
+  set_up_openblas();
   benchmark::AddCustomContext("OpenBLAS", openblas_get_config());
   add_case("dense/1024x1024x1024", 60, time_dense, "1024³", ConvShape{1, 1024, 1024, {1, 1, 1024}});
   for (const Layer& layer : layer_set)

@@ -285,7 +285,7 @@ ChildSetup Module::child_setup(const Limits& limits) const {
         "OMP_WAIT_POLICY=passive",
         "OMP_NUM_THREADS=6"};
   }
-  // Left to itself, OpenBLAS picks its best kernel. Its idle threads would spin.
+  // The user's settings could give OpenBLAS a slower kernel. Its idle threads would spin.
   setup.environment.insert(setup.environment.end(), {"OPENBLAS_", "OPENBLAS_NUM_THREADS=1"});
   if (sandbox != nullptr) {
     setup.program = sandbox->translated(setup.program);

@@ -1,10 +1,9 @@
-#include <cblas.h>
-
 #include <cmath>
 
 #include "05_gemm/gemm.hpp"
 #include "conv/algorithm.hpp"
 #include "conv/im2col.hpp"
+#include "peers/openblas.hpp"
 #include "tests/05_gemm/gemm_calls.hpp"
 
 namespace convlab::gemm {
@@ -60,6 +59,7 @@ GemmCalls recorded(View<const float, 4> input, View<const float, 4> filter, View
 }
 
 constexpr auto as_algorithm = [](const auto& call) {
+  set_up_openblas();
   const auto sgemm = [](auto m, auto n, auto k, auto a, auto lda, auto b, auto ldb, auto beta, auto c,
                         auto ldc) {
     cblas_sgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, a, lda, b, ldb, beta, c, ldc);
