@@ -63,10 +63,14 @@ function(convlab_test name file)
     set(label full)
   endif()
   add_test(NAME ${name} COMMAND ${label}-tests --filenames-as-tags "[#${stem}]" --warn NoAssertions)
-  set(settings "CONVLAB_CACHE=${PROJECT_BINARY_DIR}/test-cache"
+  # Tests share the cores, so a thread that spins would only delay the one that it waits for.
+  set(settings "CONVLAB_CACHE=${PROJECT_BINARY_DIR}/test-cache" OMP_WAIT_POLICY=passive
                "CONVLAB_SKIPS=${PROJECT_BINARY_DIR}/skips/${label}/${name}.txt" ${ARGN})
   # With no record of their times, ctest starts the dearest first. Short ones last keep every core busy.
-  if(name MATCHES "^course/(mistakes|solutions)|gpu_kit|fast_build|toolkit|released_programs|run_infer|run_train")
+  if(name MATCHES "run_infer|run_train")
+    # These compile the last chapters' solutions. Beside those chapters' tests, each would be compiled twice.
+    set_tests_properties(${name} PROPERTIES COST 200)
+  elseif(name MATCHES "^course/(mistakes|solutions)|gpu_kit|fast_build|toolkit|released_programs")
     set_tests_properties(${name} PROPERTIES COST 100)
   elseif(name MATCHES "_full|^(command|grade|sim)/")
     set_tests_properties(${name} PROPERTIES COST 10)
