@@ -47,9 +47,10 @@ TEST_CASE("the vector solutions are right with narrower vectors, and with none")
   if (!has_highway()) return;
   std::vector<std::string> targets{"-DHWY_COMPILE_ONLY_SCALAR"};
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2")) {
+  // Where AVX2 is the widest, every other test already uses it.
+  if (__builtin_cpu_supports("avx512f")) {
     targets.emplace_back("-march=haswell -maes -DHWY_COMPILE_ONLY_STATIC");
-  } else {
+  } else if (!__builtin_cpu_supports("avx2")) {
     skip("the processor has no AVX2");
   }
   targets.emplace_back("-mssse3 -DHWY_COMPILE_ONLY_STATIC");
