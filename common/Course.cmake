@@ -8,9 +8,9 @@ convlab_glob(course_sources common/curriculum/*.cpp common/sandbox/*.cpp common/
 convlab_library(course SOURCES ${course_sources}
                 LINK convlab::remote convlab::sim_compiler nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
                      ${DIGEST_LIBRARY} ${CMAKE_DL_LIBS})
-# A student waits for these to be built, and their own time goes on waiting for compilers.
+# A student waits for these to be built. This level compiles as quickly as -O0, and its code is faster.
 foreach(target convlab_course convlab_remote convlab_sim_compiler)
-  target_compile_options(${target} PRIVATE -O0)
+  target_compile_options(${target} PRIVATE -Og)
 endforeach()
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-ftrivial-auto-var-init=pattern CONVLAB_CAN_FILL_LOCALS)

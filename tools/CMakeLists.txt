@@ -30,7 +30,6 @@ if(CONVLAB_HAS_ARCHIVES)
   target_sources(convlab_verbs PRIVATE convlab/verbs/submit/submit.cpp)
   target_link_libraries(convlab_verbs PUBLIC convlab::archive)
 endif()
-target_compile_options(convlab_verbs PRIVATE -Og) # It compiles as quickly as -O0.
 convlab_plug_in(programs verbs)
 
 if(CONVLAB_HAS_ONNX)
@@ -40,8 +39,8 @@ if(CONVLAB_HAS_ONNX)
   target_compile_definitions(read-onnx PRIVATE ONNX_ML=1 ONNX_NAMESPACE=onnx)
 endif()
 
-# Every student builds these, and their time goes on waiting for compilers.
-set(unoptimised convlab convlab_workbook convlab_studies)
+# Every user waits for these to be built. -Og compiles as quickly as -O0, and its code is faster.
+set(built_quickly convlab convlab_workbook convlab_studies convlab_verbs)
 
 if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/convlab/code") # A handout has no grader.
   convlab_glob(code_sources tools/convlab/code/*.cpp)
@@ -50,11 +49,11 @@ if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/convlab/code") # A handout has no grader.
     convlab_glob(grading_sources ${verbs}/grade/*.cpp ${verbs}/quiz/*.cpp ${verbs}/teach/*.cpp)
     convlab_library(grading SOURCES ${grading_sources} LINK convlab::verbs convlab::code)
     convlab_plug_in(instructor grading)
-    list(APPEND unoptimised convlab_grading)
+    list(APPEND built_quickly convlab_grading)
   endif()
 endif()
-foreach(target IN LISTS unoptimised)
-  target_compile_options(${target} PRIVATE -O0)
+foreach(target IN LISTS built_quickly)
+  target_compile_options(${target} PRIVATE -Og)
 endforeach()
 
 if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/dev") # A handout has none.

@@ -60,10 +60,12 @@ bool is_header(const fs::path& file) {
 
 const std::string& headers_digest() {
   static const std::string value = [] {
+    const fs::path root = course_root();
+    const fs::path project_tests = root / "tests/project";
     std::set<fs::path> headers;
     for (const char* folder : {"common", "chapters", "tests", "tools/convlab/verbs/run"}) {
-      for (fs::recursive_directory_iterator entry(course_root() / folder), end; entry != end; ++entry) {
-        if (entry->path() == course_root() / "tests/project") entry.disable_recursion_pending();
+      for (fs::recursive_directory_iterator entry(root / folder), end; entry != end; ++entry) {
+        if (entry->path() == project_tests) entry.disable_recursion_pending();
         if (is_header(entry->path()) && !entry->is_symlink()) headers.insert(entry->path());
       }
     }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <map>
 
 #include "check/failure.hpp"
@@ -22,14 +23,15 @@ std::string included_name(std::string line) {
 
 // The course's files that a text includes, by line.
 std::map<int, fs::path> course_includes(const std::string& text) {
+  static const std::array folders{course_folder("common"), course_folder("chapters")};
   std::map<int, fs::path> found;
   int number = 0;
   for (const std::string& line : split(text)) {
     ++number;
     const std::string name = included_name(line);
     if (name.empty() || name.starts_with('/')) continue;
-    for (const char* folder : {"common", "chapters"}) {
-      const fs::path path = course_folder(folder) / name;
+    for (const fs::path& folder : folders) {
+      const fs::path path = folder / name;
       if (std::error_code too_long; fs::is_regular_file(path, too_long))
         found[number] = path.lexically_normal();
     }

@@ -16,7 +16,7 @@ convlab_library(test_support SOURCES ${support_files}
                      $<TARGET_NAME_IF_EXISTS:convlab::grading>)
 set_target_properties(convlab_test_support PROPERTIES EXCLUDE_FROM_ALL ON)
 # The tests spend their time in other programs. With this macro, an exception fails the case and ends it.
-target_compile_options(convlab_test_support PUBLIC -O0 -DCATCH_CONFIG_FAST_COMPILE)
+target_compile_options(convlab_test_support PUBLIC -Og -DCATCH_CONFIG_FAST_COMPILE)
 # This chooses which parts of Catch2 it wants.
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
